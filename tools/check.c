@@ -1,3 +1,4 @@
+/* `cldiverge check`: verifies captures with lib/store/check.h, and reports on each. */
 #include "lib/store/check.h"
 #include "lib/base/number.h"
 #include "tools/json.h"

@@ -1,3 +1,4 @@
+/* `cldiverge devices`: lists this machine's devices, and the drivers that gave none. */
 #include "lib/base/number.h"
 #include "lib/util/util.h"
 #include "tools/json.h"

@@ -8,6 +8,7 @@
 #include "lib/util/util.h"
 #include "tools/terminal.h"
 
+/* Whether the streamed object, and its current list, need a comma before what comes next. */
 static bool has_members, has_items;
 
 json_t *json_text(const char *text)
@@ -24,10 +25,18 @@ json_t *json_text_sized(const char *text, size_t size)
 	if (value)
 		return value;
 
+	/* Each byte that is no part of a character becomes the three bytes of U+FFFD. */
 	char *mended = must(malloc(3 * size + 1)), *end = mended;
-	for (size_t at = 0, length; at < size; at += length ? length : 1) {
-		length = utf8_length(text + at, size - at);
-		end = length ? mempcpy(end, text + at, length) : stpcpy(end, "\xef\xbf\xbd");
+	for (size_t at = 0; at < size;) {
+		size_t length = utf8_length(text + at, size - at);
+
+		if (length) {
+			end = mempcpy(end, text + at, length);
+			at += length;
+		} else {
+			end = stpcpy(end, "\xef\xbf\xbd");
+			at++;
+		}
 	}
 	value = must(json_stringn(mended, (size_t)(end - mended)));
 	free(mended);

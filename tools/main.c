@@ -1,3 +1,17 @@
+/*
+ * The `cldiverge` command: finds the subcommand in a table and runs it.
+ *
+ * tools/ parses options and words all output, as text, JSON or HTML. The work is done by lib/,
+ * replay/ and analysis/, which return data and print nothing. A subcommand is a struct subcommand,
+ * in a file or a folder of its name. All of them share:
+ *
+ *   subcommand  exit statuses, option parsing and messages on stderr
+ *   json        JSON values, and one object that is streamed to stdout
+ *   terminal    colours and the progress bar
+ *   options/    the groups of options that several subcommands take
+ *   processes/  takes a subcommand through all processes of a recording
+ *   view/       the text and JSON that several subcommands print
+ */
 #include <errno.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -68,7 +82,7 @@ static int run_subcommand(int argc, char **argv)
 		return EXIT_SAME;
 	}
 
-	const char *name = argv[1 + wants_help];
+	const char *name = wants_help ? argv[2] : argv[1];
 	const struct subcommand *subcommand = find_subcommand(name);
 	if (!subcommand)
 		return unknown_command(name);
@@ -84,8 +98,8 @@ static void do_nothing(int number)
 }
 
 /*
- * Writing beyond `ulimit -f` is then an error that can be reported. Unlike SIG_IGN, a handler is
- * not passed on to the application that `record` runs.
+ * With a handler, writing beyond `ulimit -f` is an error that can be reported. Unlike SIG_IGN, a
+ * handler is not inherited by the application that `record` runs.
  */
 static void survive_file_size_limit(void)
 {

@@ -23,11 +23,14 @@ void print_diagnostic(const char *format, ...)
 	fputs("cldiverge: ", text_buffer_open(&line));
 	print_line(line.out, text);
 	fputc('\n', line.out);
-	/* In one write, since the ranks of a job share a terminal. */
+	/* The line goes out in one write, because the ranks of a job share a terminal. */
 	fputs(text_buffer_close(&line, &arena).data, stderr);
 }
 
-/* `before` is optind before getopt_long() gave '?' or ':'. Exits if the option asks for help. */
+/*
+ * For a '?' or ':' from getopt_long(), before which optind was `before`. If the option asks for
+ * help, prints that and exits.
+ */
 static void describe_bad_option(const struct subcommand *subcommand, int argc, char **argv,
 				int before, int option, struct error *err)
 {
@@ -41,7 +44,7 @@ static void describe_bad_option(const struct subcommand *subcommand, int argc, c
 	}
 	if (option == ':')
 		error_set(err, "%s: option %s needs a value", subcommand->name, name);
-	/* getopt is still inside that word, having taken it for -c, -l and so on. */
+	/* getopt took a flag such as -cl-mad-enable for -c -l ..., and is still in that word. */
 	else if (optopt == 'c' && optind < argc && strncmp(argv[optind], "-cl-", 4) == 0)
 		error_set(err,
 			  "%s: %s is a build flag; those follow an option such as --add-flags, "
@@ -55,15 +58,21 @@ static void describe_bad_option(const struct subcommand *subcommand, int argc, c
 int next_good_option(const struct subcommand *subcommand, int argc, char **argv,
 		     const char *letters, const struct option *options, struct error *err)
 {
-	bool in_order = letters[0] == '+';
 	char all_letters[64];
 
-	snprintf(all_letters, sizeof all_letters, "%s:%s", in_order ? "+" : "", letters + in_order);
+	/* A leading ':', after any '+', makes getopt tell a missing value from a bad option. */
+	if (letters[0] == '+')
+		snprintf(all_letters, sizeof all_letters, "+:%s", letters + 1);
+	else
+		snprintf(all_letters, sizeof all_letters, ":%s", letters);
 	opterr = 0;
 	for (;;) {
-		/* The rest of a bad word must not be taken for letters with a value, such as -o. */
-		int before = optind,
-		    option = getopt_long(argc, argv, *err->text ? ":" : all_letters, options, NULL);
+		/*
+		 * After an error no letters are accepted, because the rest of a bad word could pass
+		 * for an option with a value, such as -o.
+		 */
+		int before = optind;
+		int option = getopt_long(argc, argv, *err->text ? ":" : all_letters, options, NULL);
 
 		if (option != '?' && option != ':')
 			return option;

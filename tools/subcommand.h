@@ -15,7 +15,7 @@ enum exit_status {
 
 struct subcommand {
 	const char *name, *summary;
-	/* All of `cldiverge NAME --help`. */
+	/* The whole output of `cldiverge NAME --help`. */
 	const char *help;
 	/* argv[0] is the subcommand's name. Returns the exit status. */
 	int (*run)(int argc, char **argv);
@@ -32,13 +32,13 @@ extern const struct subcommand record_subcommand, devices_subcommand, show_subco
 int next_option(const struct subcommand *subcommand, int argc, char **argv, const char *letters,
 		const struct option *options);
 /*
- * The same, but passes over bad options, so that the caller still learns of --junit and can replace
- * an earlier pass there. `err` must start empty, and keeps the first message.
+ * The same, but skips bad options, so that the caller still learns of --junit and can replace an
+ * earlier result in that file. `err` must start empty, and gets the first message.
  */
 int next_good_option(const struct subcommand *subcommand, int argc, char **argv,
 		     const char *letters, const struct option *options, struct error *err);
 
 /* Prints "cldiverge: ..." as one escaped line on stderr. */
 void print_diagnostic(const char *format, ...) PRINTF(1, 2);
-/* The same, for what ends a subcommand. */
+/* The same, for an error that ends a subcommand: `return trouble(...)`. */
 #define trouble(...) (print_diagnostic(__VA_ARGS__), EXIT_TROUBLE)

@@ -35,18 +35,19 @@ const char *colour(enum colour colour)
 	return wanted ? sequences[colour] : "";
 }
 
-static int bar_width;
+/* The columns that the bar has covered since it was last cleared. */
+static int drawn_width;
 
 void progress_show(const char *label, uint64_t done, uint64_t total)
 {
-	static uint64_t next;
+	static uint64_t next_draw_ns;
 	static int wanted = -1;
 
 	if (wanted < 0)
 		wanted = is_terminal(STDERR_FILENO);
-	if (!wanted || !total || clock_ns() < next)
+	if (!wanted || !total || clock_ns() < next_draw_ns)
 		return;
-	next = clock_ns() + 100 * NS_PER_MS;
+	next_draw_ns = clock_ns() + 100 * NS_PER_MS;
 
 	struct winsize window = {0};
 	char bar[BAR_WIDTH + 1] = "", line[160];
@@ -57,14 +58,14 @@ void progress_show(const char *label, uint64_t done, uint64_t total)
 	ioctl(STDERR_FILENO, TIOCGWINSZ, &window);
 
 	int width = (int)MIN(strlen(line), (window.ws_col ? window.ws_col : 80u) - 1);
-	fprintf(stderr, "\r%-*.*s", bar_width, width, line);
-	bar_width = MAX(bar_width, width);
+	fprintf(stderr, "\r%-*.*s", drawn_width, width, line);
+	drawn_width = MAX(drawn_width, width);
 }
 
-/* With spaces rather than an escape sequence, so that NO_COLOR leaves none at all. */
+/* Uses spaces, so that with NO_COLOR the output has no escape sequence at all. */
 void progress_clear(void)
 {
-	if (bar_width)
-		fprintf(stderr, "\r%*s\r", bar_width, "");
-	bar_width = 0;
+	if (drawn_width)
+		fprintf(stderr, "\r%*s\r", drawn_width, "");
+	drawn_width = 0;
 }

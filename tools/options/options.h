@@ -1,4 +1,10 @@
-/* The SELECT and JUDGE options, for any subcommand's getopt table and help. */
+/*
+ * The groups of options that several subcommands take. Each group has a macro for the getopt table,
+ * a macro for --help, and a function that parses one option into the engine's struct.
+ *
+ *   options       which launches to take (SELECT in the manual), and how to compare (JUDGE)
+ *   side_options  how a replay differs from the recording (SIDE)
+ */
 #pragma once
 
 #include <getopt.h>
@@ -6,7 +12,7 @@
 #include "lib/base/selection.h"
 #include "lib/compare/launch_compare.h"
 
-/* Above the values that subcommands use for options of their own. */
+/* These are above the values that subcommands use for options of their own. */
 enum {
 	OPTION_LAUNCHES = 0x1000,
 	OPTION_KERNEL,
@@ -48,7 +54,7 @@ enum {
 	"  --expect ARG=FILE       compare an argument with a .npy, text or raw file instead\n" \
 	"  --ignore-printf         compare memory alone, not what kernels print\n"
 
-/* These return 1 if they took the option, 0 if it is not theirs, and -1 for a bad value. */
+/* These return 1 if they parsed the option, 0 if it is not of their group, -1 for a bad value. */
 int parse_select_option(struct selection *selection, int option, const char *value,
 			struct arena *arena, struct error *err);
 int parse_compare_option(struct compare_options *compare_options, int option, const char *value,

@@ -1,5 +1,7 @@
 #include "tools/options/side_options.h"
 
+#include <assert.h>
+
 #include "lib/util/util.h"
 
 static int set_name(const char **name, const char *option, const char *value, struct error *err)
@@ -41,6 +43,7 @@ static int apply_option(struct side *side, int option, const char *value, struct
 	case OPTION_LOCAL_SIZE:
 		return side_set_local_size(side, value, err);
 	default:
+		assert(option == OPTION_TIMEOUT);
 		return side_set_timeout(side, value, err);
 	}
 }

@@ -5,7 +5,7 @@
 
 #include "replay/runner/side.h"
 
-/* Above those of tools/options/options.h. */
+/* These are above the values of tools/options/options.h. */
 enum {
 	OPTION_DEVICE = 0x2000,
 	OPTION_ICD,
@@ -48,6 +48,6 @@ enum {
 	"  --local-size X[,Y[,Z]]  use this work-group size\n" \
 	"  --timeout SECONDS       fail a kernel that runs longer; by default 30 or more\n"
 
-/* Returns 1 if it took the option, 0 if it is another kind, and -1 for a bad value. */
+/* Returns 1 if it parsed the option, 0 if that is not a SIDE option, and -1 for a bad value. */
 int parse_side_option(struct side *side, int option, const char *value, struct arena *arena,
 		      struct error *err);

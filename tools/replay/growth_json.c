@@ -15,6 +15,10 @@ json_t *difference_stats_json(const struct difference_stats *error)
 	return object;
 }
 
+/*
+ * Puts the launch and its kernel before the members of `object`, which it takes over. JSON null if
+ * `kernel` is NULL.
+ */
 static json_t *with_launch(const char *kernel, uint64_t launch, json_t *object)
 {
 	if (!kernel) {
@@ -28,10 +32,10 @@ static json_t *with_launch(const char *kernel, uint64_t launch, json_t *object)
 	return result;
 }
 
-static json_t *launch_error_json(const struct launch_error *point)
+static json_t *launch_error_json(const struct launch_error *launch)
 {
-	return with_launch(point->kernel, point->launch,
-			   json_pack("{so}", "error", difference_stats_json(&point->error)));
+	return with_launch(launch->kernel, launch->launch,
+			   json_pack("{so}", "error", difference_stats_json(&launch->error)));
 }
 
 static json_t *curve_json(const struct growth *growth)
@@ -39,33 +43,37 @@ static json_t *curve_json(const struct growth *growth)
 	json_t *list = must(json_array());
 
 	for (size_t i = 0; i < growth->segment_count; i++) {
-		const struct growth_segment *at = &growth->segments[i];
+		const struct growth_segment *segment = &growth->segments[i];
+		json_t *object = must(json_object());
 
-		json_array_append_new(list, json_pack("{so so so so so}", "first",
-						      json_unsigned(at->first), "last",
-						      json_unsigned(at->last), "not_compared",
-						      json_unsigned(at->not_compared), "resets",
-						      json_unsigned(at->resets), "worst",
-						      launch_error_json(&at->worst)));
+		json_set(object, "first", json_unsigned(segment->first));
+		json_set(object, "last", json_unsigned(segment->last));
+		json_set(object, "not_compared", json_unsigned(segment->not_compared));
+		json_set(object, "resets", json_unsigned(segment->resets));
+		json_set(object, "worst", launch_error_json(&segment->worst));
+		json_append(list, object);
 	}
 	return list;
 }
 
 json_t *growth_json(const struct growth *growth)
 {
+	json_t *object = must(json_object());
 	uint64_t resets = 0;
 
 	for (enum reset_cause cause = 0; cause < RESET_CAUSES; cause++)
 		resets += growth->reset_counts[cause];
-	return must(json_pack(
-		"{so so so so so so so so so}", "first_difference",
-		launch_error_json(&growth->first_difference), "first_diverged",
-		launch_error_json(&growth->first_diverged), "first_nan",
-		launch_error_json(&growth->first_nan), "first_inf",
-		launch_error_json(&growth->first_inf), "worst", launch_error_json(&growth->worst),
-		"last", launch_error_json(&growth->last), "curve", curve_json(growth),
-		"reset_count", json_unsigned(resets), "resets",
-		fields_json_array(&drift_reset_fields, growth->resets, growth->resets_kept)));
+	json_set(object, "first_difference", launch_error_json(&growth->first_difference));
+	json_set(object, "first_diverged", launch_error_json(&growth->first_diverged));
+	json_set(object, "first_nan", launch_error_json(&growth->first_nan));
+	json_set(object, "first_inf", launch_error_json(&growth->first_inf));
+	json_set(object, "worst", launch_error_json(&growth->worst));
+	json_set(object, "last", launch_error_json(&growth->last));
+	json_set(object, "curve", curve_json(growth));
+	json_set(object, "reset_count", json_unsigned(resets));
+	json_set(object, "resets",
+		 fields_json_array(&drift_reset_fields, growth->resets, growth->resets_kept));
+	return object;
 }
 
 json_t *spread_json(const struct spread *spread)
@@ -86,12 +94,15 @@ static json_t *noisy_launch_json(const struct noisy_launch *launch)
 
 json_t *noise_json(const struct noise *noise, uint64_t runs)
 {
-	return must(json_pack("{so so so so so so so so}", "runs", json_unsigned(runs), "repeated",
-			      json_unsigned(noise->repeated), "varying",
-			      json_unsigned(noise->varying), "within",
-			      json_unsigned(noise->positions[SPREAD_WITHIN]), "beyond",
-			      json_unsigned(noise->positions[SPREAD_BEYOND]), "first_varying",
-			      noisy_launch_json(&noise->first_varying), "widest",
-			      noisy_launch_json(&noise->widest), "first_beyond",
-			      noisy_launch_json(&noise->first_beyond)));
+	json_t *object = must(json_object());
+
+	json_set(object, "runs", json_unsigned(runs));
+	json_set(object, "repeated", json_unsigned(noise->repeated));
+	json_set(object, "varying", json_unsigned(noise->varying));
+	json_set(object, "within", json_unsigned(noise->positions[SPREAD_WITHIN]));
+	json_set(object, "beyond", json_unsigned(noise->positions[SPREAD_BEYOND]));
+	json_set(object, "first_varying", noisy_launch_json(&noise->first_varying));
+	json_set(object, "widest", noisy_launch_json(&noise->widest));
+	json_set(object, "first_beyond", noisy_launch_json(&noise->first_beyond));
+	return object;
 }

@@ -6,7 +6,7 @@
 #include "replay/sequence/result/growth.h"
 #include "replay/sequence/result/noise.h"
 
-/* null for no difference. */
+/* JSON null if nothing differs. */
 json_t *difference_stats_json(const struct difference_stats *error);
 json_t *growth_json(const struct growth *growth);
 json_t *spread_json(const struct spread *spread);

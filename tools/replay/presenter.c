@@ -1,5 +1,6 @@
 #include "tools/replay/presenter.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "tools/subcommand.h"
@@ -11,7 +12,7 @@ static bool is_one_of_several(const struct presenter *presenter)
 	return presenter->split->count > 1;
 }
 
-/* Of several reports only one is shown, below an overview. */
+/* Of several reports, only the featured one is shown, and that below an overview. */
 static bool buffers_reports(const struct presenter *presenter)
 {
 	return is_one_of_several(presenter) && !presenter->request->verbose;
@@ -94,19 +95,24 @@ static int add_error(struct presenter *presenter, const char *text)
 	return trouble("%s", text);
 }
 
-/* Ranks run side by side, so the lowest launch number among them is the earliest. */
+/*
+ * Whether a capture takes the place of the featured one. A divergence matters most, and then
+ * trouble. Ranks run side by side, so of their divergences the one with the lowest launch number is
+ * the earliest.
+ */
 static bool matters_more(const struct presenter *presenter, const struct capture_outcome *outcome)
 {
 	const struct capture_outcome *featured = presenter->featured;
 
-	if (!featured ||
-	    (outcome->status != featured->status && featured->status != EXIT_DIFFERENT))
-		return !featured || outcome->status != EXIT_SAME;
+	if (!featured)
+		return true;
+	if (outcome->status != featured->status && featured->status != EXIT_DIFFERENT)
+		return outcome->status != EXIT_SAME;
 	return presenter->split->has_ranks && outcome->status == EXIT_DIFFERENT &&
 	       outcome->first_launch < featured->first_launch;
 }
 
-/* Without facts, the replay broke off after a divergence. */
+/* `info` is NULL if an error ended the replay after a divergence. */
 static void report_capture(struct presenter *presenter, struct capture_outcome *outcome,
 			   const struct replay_info *info)
 {
@@ -160,6 +166,8 @@ static void end_capture(struct presenter *presenter, const struct capture_outcom
 
 void presenter_add_event(struct presenter *presenter, struct replay_event *event)
 {
+	assert(event->portion < presenter->split->count);
+
 	struct capture_outcome *outcome = &presenter->outcomes[event->portion];
 
 	if (!presenter->out && event->kind != EVENT_ERROR)
@@ -179,14 +187,15 @@ void presenter_add_event(struct presenter *presenter, struct replay_event *event
 		end_capture(presenter, outcome);
 }
 
-/* What only shows once all captures are through. */
+/* Makes the checks that need all captures. */
 static int check_all_captures(const struct presenter *presenter, struct error *err)
 {
 	const struct replay_request *request = presenter->request;
 	size_t without_launches = 0;
 
 	for (size_t i = 0; i < presenter->split->count; i++)
-		without_launches += presenter->split->portions[i].selects_nothing;
+		if (presenter->split->portions[i].selects_nothing)
+			without_launches++;
 	if (without_launches == presenter->split->count)
 		return fail(err, "none of the %zu captures has a launch to replay%s",
 			    without_launches,
@@ -199,7 +208,10 @@ static int check_all_captures(const struct presenter *presenter, struct error *e
 		return 0;
 	if (!presenter->has_uncompared)
 		return -1;
-	/* Or it was meant for a launch that did not run, which must not hide a divergence. */
+	/*
+	 * The unused rule may be meant for a launch that did not run. An error here would hide a
+	 * divergence.
+	 */
 	print_diagnostic("%s", err->text);
 	return 0;
 }
@@ -212,7 +224,8 @@ int presenter_close(struct presenter *presenter)
 	if (presenter->has_error && status == EXIT_SAME)
 		status = EXIT_TROUBLE;
 	if (presenter->featured && is_one_of_several(presenter) && !presenter->request->as_json) {
-		fputs(presenter->has_printed ? "\n" : "", stdout);
+		if (presenter->has_printed)
+			putchar('\n');
 		print_overview(stdout, presenter->split, presenter->outcomes, presenter->featured);
 		if (presenter->featured_text)
 			printf("\n%s", presenter->featured_text);

@@ -1,3 +1,21 @@
+/*
+ * `cldiverge replay`. It parses the request, works out this shard's launches, and replays capture
+ * after capture with replay/sequence. Each result becomes an event. The events go to the presenter,
+ * which makes the report, or with --results into a shard's file, from which `combine` later feeds
+ * the same presenter. So a report may use only the request's options, the split and the events.
+ *
+ *   request           the command line
+ *   sharding          which shard this process is
+ *   presenter         turns events into reports, a JUnit file and the exit status
+ *   report.h          declares the reports, whose parts are:
+ *   report_text       the text for one capture, fitted to a screen
+ *   report_setting    its lines on devices and flags
+ *   report_growth     its lines for --chain and --repeat
+ *   report_next_step  its last line, which suggests a command
+ *   report_overview   the lines above it, on shards and on several captures
+ *   report_json       the JSON for all captures
+ *   growth_json       its members for --chain and --repeat
+ */
 #include "lib/base/clock.h"
 #include "lib/base/shim_settings.h"
 #include "replay/sequence/option_check.h"
@@ -14,7 +32,7 @@ struct replay_session {
 	struct split split;
 	struct catalog catalog;
 	bool has_catalog;
-	/* The events go to one of these. */
+	/* The events go to the writer if there is one, and else to the presenter. */
 	struct presenter presenter;
 	struct shard_writer *writer;
 	uint64_t launches_done;
@@ -23,7 +41,7 @@ struct replay_session {
 	struct arena arena;
 };
 
-/* The replay of one. */
+/* The replay of one capture. */
 struct capture_replay {
 	size_t portion;
 	struct share share;
@@ -33,7 +51,7 @@ struct capture_replay {
 	struct replay_info info;
 };
 
-/* Not before a capture has opened, since asking the drivers takes a while. */
+/* Asking the drivers takes a while, so this waits until a capture has been opened. */
 static int load_catalog(struct replay_session *session, struct error *err)
 {
 	if (!session->has_catalog &&
@@ -58,7 +76,7 @@ static int find_share(struct capture_replay *replay, struct replay_session *sess
 				      err);
 }
 
-/* With -o, several processes make a recording: out.db, out.2.db and so on. */
+/* With -o, the replays of several processes make one recording: out.db, out.2.db and so on. */
 static struct output_options output_for(const struct capture_replay *replay,
 					struct replay_session *session)
 {
@@ -70,9 +88,15 @@ static struct output_options output_for(const struct capture_replay *replay,
 	for (size_t i = 0; i < session->split.count; i++) {
 		const struct portion *portion = &session->split.portions[i];
 
-		earlier += i < replay->portion && portion->is_taken;
-		later += i > replay->portion && portion->is_taken;
-		later_launchers += i > replay->portion && portion->taken;
+		if (!portion->is_taken || i == replay->portion)
+			continue;
+		if (i < replay->portion) {
+			earlier++;
+			continue;
+		}
+		later++;
+		if (portion->taken)
+			later_launchers++;
 	}
 	if (!output.path || !(earlier || later))
 		return output;
@@ -107,16 +131,18 @@ static int begin_capture(struct capture_replay *replay, struct replay_session *s
 		settings.share = &replay->share;
 		output.launches = portion->launches;
 	}
-	if (!(replay->reader = reader_open(portion->path, err)) || load_catalog(session, err) < 0)
+	replay->reader = reader_open(portion->path, err);
+	if (!replay->reader || load_catalog(session, err) < 0)
 		return -1;
 	remark_failed_calls(replay->reader);
-	if (!(replay->replayer = replayer_open(replay->reader, &settings, err)))
+	replay->replayer = replayer_open(replay->reader, &settings, err);
+	if (!replay->replayer)
 		return -1;
-	if (output.path &&
-	    !(replay->output = output_capture_create(&output, replay->reader,
-						     replayer_builder(replay->replayer), err)))
-		return -1;
-	return 0;
+	if (!output.path)
+		return 0;
+	replay->output = output_capture_create(&output, replay->reader,
+					       replayer_builder(replay->replayer), err);
+	return replay->output ? 0 : -1;
 }
 
 static void emit_event(struct replay_session *session, struct replay_event *event)
@@ -188,13 +214,63 @@ static void split_work(struct replay_session *session)
 		split_captures(request->files, request->file_count, settings, &session->arena);
 }
 
-static int refuse_request(const struct replay_request *request, const char *cause)
+/* Reports a bad request, and makes sure that no file of an earlier run passes for its result. */
+static int refuse_request(const struct replay_request *request, const char *reason)
 {
 	struct error ignored;
 
 	if (request->results)
 		shard_file_remove_old(request->results, &ignored);
-	return junit_refuse(request->junit, "replay", cause);
+	return junit_refuse(request->junit, "replay", reason);
+}
+
+static void replay_captures(struct replay_session *session)
+{
+	for (size_t i = 0; i < session->split.count; i++) {
+		const struct portion *portion = &session->split.portions[i];
+
+		if (portion->is_taken)
+			replay_portion(session, i);
+		else if (portion->selects_nothing)
+			remark_failed_calls_in(portion->path);
+	}
+}
+
+static int replay_and_report(struct replay_session *session)
+{
+	const struct replay_request *request = &session->request;
+	struct error err;
+
+	session->presenter = (struct presenter){request, .split = &session->split};
+	if (presenter_open(&session->presenter, &err) < 0)
+		return trouble("%s", err.text);
+	replay_captures(session);
+	/* A rule that matches nothing in this shard may match in another. */
+	if (request->options.sharding.shard.count > 1)
+		mark_matching_rules(request->files, request->file_count, &request->selection,
+				    &request->options.compare);
+	return presenter_close(&session->presenter);
+}
+
+/* Succeeds whatever the verdicts are, because a launcher ends all shards as soon as one fails. */
+static int replay_to_file(struct replay_session *session)
+{
+	const struct replay_request *request = &session->request;
+	struct error err;
+
+	session->writer =
+		shard_writer_open(request->results, &request->options, &session->split, &err);
+	if (!session->writer)
+		return trouble("%s", err.text);
+	replay_captures(session);
+	if (shard_writer_close(session->writer, &err) < 0)
+		return trouble("%s", err.text);
+	progress_clear();
+	print_shard(stdout, &request->options.sharding, &session->split);
+	fputs("Saved for 'cldiverge combine', which gives the verdict: ", stdout);
+	print_line(stdout, request->results);
+	putchar('\n');
+	return EXIT_SAME;
 }
 
 static int replay_files(struct replay_session *session)
@@ -207,47 +283,23 @@ static int replay_files(struct replay_session *session)
 		return refuse_request(request, err.text);
 	side_trim_variables(&request->options.side);
 	split_work(session);
-	/* Else a misspelt --expect would first print "identical". */
+	/* Without this check, a misspelt --expect would first print "identical". */
 	if (check_rules_match(request->files, request->file_count, &request->selection,
 			      &request->options.compare, &err) < 0)
 		return refuse_request(request, err.text);
-	session->presenter = (struct presenter){request, .split = &session->split};
-	if (request->results
-		    ? !(session->writer = shard_writer_open(request->results, &request->options,
-							    &session->split, &err))
-		    : presenter_open(&session->presenter, &err) < 0)
-		return trouble("%s", err.text);
-	for (size_t i = 0; i < session->split.count; i++)
-		if (session->split.portions[i].is_taken)
-			replay_portion(session, i);
-		else if (session->split.portions[i].selects_nothing)
-			remark_failed_calls_in(session->split.portions[i].path);
-	/* What a rule does not match in one shard, it may in another. */
-	if (!session->writer && request->options.sharding.shard.count > 1)
-		mark_matching_rules(request->files, request->file_count, &request->selection,
-				    &request->options.compare);
-	if (!session->writer)
-		return presenter_close(&session->presenter);
-
-	/* A launcher ends all shards as soon as one of them returns another status than 0. */
-	if (shard_writer_close(session->writer, &err) < 0)
-		return trouble("%s", err.text);
-	progress_clear();
-	print_shard(stdout, &request->options.sharding, &session->split);
-	fputs("Saved for 'cldiverge combine', which gives the verdict: ", stdout);
-	print_line(stdout, request->results);
-	putchar('\n');
-	return EXIT_SAME;
+	return request->results ? replay_to_file(session) : replay_and_report(session);
 }
 
 static int run_replay(int argc, char **argv)
 {
 	struct replay_session session = {.start_ns = clock_wall_ns()};
 	struct error err;
-	int status = replay_request_parse(&session.request, argc, argv, &session.arena, &err) < 0
-			     ? refuse_request(&session.request, err.text)
-			     : replay_files(&session);
+	int status;
 
+	if (replay_request_parse(&session.request, argc, argv, &session.arena, &err) < 0)
+		status = refuse_request(&session.request, err.text);
+	else
+		status = replay_files(&session);
 	catalog_stop_processes(&session.catalog);
 	arena_free(&session.arena);
 	return status;

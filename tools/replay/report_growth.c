@@ -9,7 +9,7 @@
 #include "tools/view/verdicts.h"
 
 #define BAR_WIDTH 30
-#define RESETS_NAMED 3
+#define MAX_RESETS_NAMED 3
 
 static void print_label(FILE *out, const char *label)
 {
@@ -22,9 +22,10 @@ static const char *difference_stats_text(const struct difference_stats *error, s
 		return "other lines";
 	if (!error->is_measured)
 		return "other bits, not measured";
-	if (error->new_nan || error->new_inf)
-		return error->new_nan ? counted(error->new_nan, "new NaN", "new NaN", arena)
-				      : counted(error->new_inf, "new Inf", "new Inf", arena);
+	if (error->new_nan)
+		return counted(error->new_nan, "new NaN", "new NaN", arena);
+	if (error->new_inf)
+		return counted(error->new_inf, "new Inf", "new Inf", arena);
 	if (error->lost)
 		return must(arena_printf(arena, "%s NaN or Inf became finite",
 					 number_grouped(error->lost).text));
@@ -61,12 +62,12 @@ static void print_error_at(FILE *out, uint64_t launch, const char *kernel,
 	fprintf(out, ", %s\n", difference_stats_text(error, &arena));
 }
 
-static void print_launch_error(FILE *out, const char *label, const struct launch_error *point)
+static void print_launch_error(FILE *out, const char *label, const struct launch_error *launch)
 {
-	if (!point->kernel)
+	if (!launch->kernel)
 		return;
 	print_label(out, label);
-	print_error_at(out, point->launch, point->kernel, &point->error);
+	print_error_at(out, launch->launch, launch->kernel, &launch->error);
 }
 
 static void print_launch_errors(FILE *out, const struct growth *growth, bool has_tolerance)
@@ -89,7 +90,9 @@ static void print_launch_errors(FILE *out, const struct growth *growth, bool has
 
 static void print_resets(FILE *out, const struct growth *growth, enum reset_cause cause)
 {
-	static const char *const causes[RESET_CAUSES][3] = {
+	static const struct {
+		const char *singular, *plural, *preposition;
+	} causes[RESET_CAUSES] = {
 		[RESET_HOST] = {"host write", "host writes", "before"},
 		[RESET_UNRECORDED] = {"unrecorded change", "unrecorded changes", "before"},
 		[RESET_NOT_RUN] = {"recorded result", "recorded results", "at"},
@@ -101,8 +104,8 @@ static void print_resets(FILE *out, const struct growth *growth, enum reset_caus
 	if (!count)
 		return;
 	print_label(out, "Drift reset");
-	fprintf(out, "by %s", counted(count, causes[cause][0], causes[cause][1], &arena));
-	for (size_t i = 0; i < growth->resets_kept && named < RESETS_NAMED; i++) {
+	fprintf(out, "by %s", counted(count, causes[cause].singular, causes[cause].plural, &arena));
+	for (size_t i = 0; i < growth->resets_kept && named < MAX_RESETS_NAMED; i++) {
 		const struct drift_reset *reset = &growth->resets[i];
 
 		if (reset->cause != cause)
@@ -110,7 +113,7 @@ static void print_resets(FILE *out, const struct growth *growth, enum reset_caus
 		if (named++)
 			fputs(", ", out);
 		else
-			fprintf(out, ", %s launch ", causes[cause][2]);
+			fprintf(out, ", %s launch ", causes[cause].preposition);
 		fprintf(out, "%" PRIu64, reset->launch);
 		if (reset->argument < 0)
 			continue;
@@ -152,8 +155,10 @@ static const char *error_word(const struct growth_segment *segment, struct arena
 
 	if (!error->differs)
 		return segment->compared ? "none" : "not run";
-	if (error->new_nan || error->new_inf)
-		return error->new_nan ? "NaN" : "Inf";
+	if (error->new_nan)
+		return "NaN";
+	if (error->new_inf)
+		return "Inf";
 	if (error->lost || !is_on_scale(error))
 		return "differs";
 	return must(arena_printf(arena, "%.1e", error->max_of_peak));
@@ -250,7 +255,7 @@ void print_spread(FILE *out, const struct spread *spread)
 		conclusions[spread->position] ? conclusions[spread->position] : "");
 }
 
-static void print_standings(FILE *out, const struct noise *noise)
+static void print_positions(FILE *out, const struct noise *noise)
 {
 	SCOPED_ARENA(arena);
 	uint64_t within = noise->positions[SPREAD_WITHIN], beyond = noise->positions[SPREAD_BEYOND];
@@ -286,5 +291,5 @@ void print_noise(FILE *out, const struct replay_report *report)
 		print_label(out, "Widest spread");
 		print_error_at(out, widest->launch, widest->kernel, &widest->spread.width);
 	}
-	print_standings(out, noise);
+	print_positions(out, noise);
 }

@@ -1,3 +1,7 @@
+/*
+ * The JSON of `replay`. Launches are printed as they come, because there may be millions. All other
+ * members wait in the trailer until the end.
+ */
 #include "tools/json.h"
 #include "tools/replay/growth_json.h"
 #include "tools/replay/report.h"
@@ -6,6 +10,7 @@
 #include "tools/view/target_json.h"
 #include "tools/view/verdicts.h"
 
+/* Creating all members at once fixes their order. */
 static json_t *trailer_of(struct json_report *json)
 {
 	if (!json->trailer)
@@ -23,7 +28,7 @@ static json_t *with_rank(json_t *object, const struct portion *portion)
 	return object;
 }
 
-/* Names the file only if there are several. */
+/* Adds the capture's file and rank to an object, if there are several captures. */
 static json_t *with_file(json_t *object, const struct replay_request *request,
 			 const struct portion *portion)
 {
@@ -140,7 +145,10 @@ static void add_groups(struct json_report *json, const struct replay_report *rep
 		json_report_note(json, notes->items[i]);
 }
 
-/* The first capture's is a member of the whole; with several, each file has its own too. */
+/*
+ * Adds `growth` or `noise`. The top level gets that of the first capture. With several captures,
+ * each entry of `files` also gets its own.
+ */
 static void set_analysis(struct json_report *json, json_t *file, const struct replay_report *report,
 			 const char *key, json_t *analysis)
 {

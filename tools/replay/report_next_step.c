@@ -6,7 +6,7 @@
 
 #define MAX_COMMAND_SHOWN 200
 
-/* Returns false if all launches are identical. */
+/* Chooses the launch that is most worth a closer look. Returns false if all are identical. */
 static bool find_launch_to_examine(const struct replay_report *report, uint64_t *launch)
 {
 	const struct summary *summary = report->summary;
@@ -25,11 +25,17 @@ static bool find_launch_to_examine(const struct replay_report *report, uint64_t 
 		result = &summary->first.result;
 	if (!result && !summary->reason_count)
 		result = summary_worst(summary);
-	*launch = result ? (uint64_t)result->command.launch.number : summary->reasons[0].first;
+	if (result)
+		*launch = (uint64_t)result->command.launch.number;
+	else if (summary->reason_count)
+		*launch = summary->reasons[0].first;
 	return result || summary->reason_count;
 }
 
-/* A launch that needs its predecessors, or options meant for other kernels, cannot stand alone. */
+/*
+ * A launch cannot be replayed alone if it needs earlier ones for program-scope variables. Nor can
+ * it with --source, --type or --expect, which would be refused if they match only other kernels.
+ */
 static bool can_replay_alone(const struct replay_report *report)
 {
 	return !report->request->options.side.edit_count &&
@@ -44,6 +50,7 @@ static void begin_command(FILE *out, const struct replay_report *report, const c
 	print_shell_word(out, path);
 }
 
+/* If the replay changed nothing, suggests a change that could show a difference. */
 static void suggest_other_side(FILE *out, const struct replay_report *report)
 {
 	const struct device_pair *pair = &report->summary->device_pairs[0];
@@ -59,7 +66,7 @@ static void suggest_other_side(FILE *out, const struct replay_report *report)
 	fputc('\n', out);
 }
 
-/* Only a full recording has what could not be regenerated. */
+/* Only a full recording would have the results that could not be regenerated. */
 static void suggest_recording(FILE *out, const struct replay_report *report)
 {
 	SCOPED_ARENA(arena);
@@ -87,7 +94,7 @@ void print_next_step(FILE *out, const struct replay_report *report)
 		counts[VERDICT_SKIPPED] && !counts[VERDICT_DIVERGED] && !counts[VERDICT_FAILED];
 	bool can_explain = counts[VERDICT_DIVERGED] && !counts[VERDICT_FAILED] &&
 			   !report->summary->first.result.judgement.differences->text;
-	uint64_t launch;
+	uint64_t launch = 0;
 
 	if (report->summary->lost.count && !counts[VERDICT_FAILED]) {
 		suggest_recording(out, report);

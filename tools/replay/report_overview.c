@@ -1,4 +1,4 @@
-/* The lines above a report: on several captures, and on the shard. */
+/* The lines above a text report: which shard this is, and an overview of several captures. */
 #include <inttypes.h>
 
 #include "lib/base/number.h"
@@ -9,7 +9,7 @@
 
 #define NAMES_SHOWN 4
 
-static void print_name(FILE *out, const struct split *split, const struct portion *portion)
+static void print_capture_name(FILE *out, const struct split *split, const struct portion *portion)
 {
 	if (split->has_ranks)
 		fprintf(out, "rank %" PRId64, portion->rank);
@@ -17,16 +17,20 @@ static void print_name(FILE *out, const struct split *split, const struct portio
 		print_line(out, portion->path);
 }
 
-static void print_group(FILE *out, const char *label, int status, const struct split *split,
-			const struct capture_outcome *outcomes)
+static void print_captures_with_status(FILE *out, const char *label, int status,
+				       const struct split *split,
+				       const struct capture_outcome *outcomes)
 {
 	size_t count = 0;
 
 	for (const struct capture_outcome *at = outcomes; at < outcomes + split->count; at++) {
-		if (at->status != status || count++ >= NAMES_SHOWN)
+		if (at->status != status)
+			continue;
+		count++;
+		if (count > NAMES_SHOWN)
 			continue;
 		fputs(count == 1 ? label : ", ", out);
-		print_name(out, split, at->portion);
+		print_capture_name(out, split, at->portion);
 		if (at->first_kernel)
 			fprintf(out, " (launch %" PRIu64 ")", at->first_launch);
 	}
@@ -36,18 +40,24 @@ static void print_group(FILE *out, const char *label, int status, const struct s
 		fputc('\n', out);
 }
 
-/* A rank that never used OpenCL leaves no capture, so this is no error. */
+/* A rank that never used OpenCL leaves no capture, so a gap in the ranks is no error. */
 const char *absent_ranks_text(const struct split *split, struct arena *arena)
 {
 	int64_t next = 0, first = -1, absent = 0;
 
-	for (size_t i = 0; i < split->count; next = split->portions[i++].rank + 1) {
-		if (split->portions[i].rank <= next)
-			continue;
-		first = absent ? first : next;
-		absent += split->portions[i].rank - next;
+	if (!split->has_ranks || split->count == 1)
+		return NULL;
+	for (size_t i = 0; i < split->count; i++) {
+		int64_t rank = split->portions[i].rank;
+
+		if (rank > next) {
+			if (!absent)
+				first = next;
+			absent += rank - next;
+		}
+		next = rank + 1;
 	}
-	if (!split->has_ranks || split->count == 1 || !absent)
+	if (!absent)
 		return NULL;
 	if (absent == 1)
 		return must(arena_printf(arena, "Not given: rank %" PRId64, first));
@@ -64,7 +74,8 @@ void print_overview(FILE *out, const struct split *split, const struct capture_o
 	size_t captures = 0;
 
 	for (size_t i = 0; i < split->count; i++) {
-		captures += split->portions[i].is_taken;
+		if (split->portions[i].is_taken)
+			captures++;
 		counts.launches += outcomes[i].counts.launches;
 		for (enum verdict verdict = 0; verdict < VERDICTS; verdict++)
 			counts.of[verdict] += outcomes[i].counts.of[verdict];
@@ -76,31 +87,32 @@ void print_overview(FILE *out, const struct split *split, const struct capture_o
 		counts.launches == 1 ? "" : "es");
 	if (featured->first_kernel) {
 		fprintf(out, "%sFirst to diverge:%s ", colour(COLOUR_BOLD), colour(COLOUR_OFF));
-		print_name(out, split, featured->portion);
+		print_capture_name(out, split, featured->portion);
 		fputs(", ", out);
 		print_launch_name(out, featured->first_launch, featured->first_kernel);
 		fputc('\n', out);
 	}
-	print_group(out, "Diverged: ", EXIT_DIFFERENT, split, outcomes);
-	print_group(out, "Not fully compared: ", EXIT_TROUBLE, split, outcomes);
+	print_captures_with_status(out, "Diverged: ", EXIT_DIFFERENT, split, outcomes);
+	print_captures_with_status(out, "Not fully compared: ", EXIT_TROUBLE, split, outcomes);
 	if (absent)
 		fprintf(out, "%s\n", absent);
 }
 
 void print_shard(FILE *out, const struct sharding *sharding, const struct split *split)
 {
-	const struct portion *uncut_reason = NULL;
-
 	fprintf(out, "Shard %" PRIu64 "/%" PRIu64, sharding->shard.index, sharding->shard.count);
 	if (sharding->launcher)
 		fprintf(out, ", from %s (--shard 0/1 replays all)", sharding->launcher);
 	fprintf(out, ": %s of ", number_grouped(split->taken).text);
 	fprintf(out, "%s launch%s\n", number_grouped(split->selected).text,
 		split->selected == 1 ? "" : "es");
-	for (size_t i = 0; i < split->count && !uncut_reason; i++)
-		uncut_reason = split->portions[i].uncut_reason ? &split->portions[i] : NULL;
-	if (uncut_reason) {
-		print_line(out, uncut_reason->path);
-		fprintf(out, " goes to one shard whole: %s\n", uncut_reason->uncut_reason);
+	for (size_t i = 0; i < split->count; i++) {
+		const struct portion *portion = &split->portions[i];
+
+		if (portion->uncut_reason) {
+			print_line(out, portion->path);
+			fprintf(out, " goes to one shard whole: %s\n", portion->uncut_reason);
+			break;
+		}
 	}
 }

@@ -1,3 +1,4 @@
+/* The lines of a text report that say what ran where, and with which flags and source. */
 #include <inttypes.h>
 
 #include "lib/program/quirks.h"
@@ -15,7 +16,7 @@ static void print_row(FILE *out, const char *label, const char *text)
 	fputc('\n', out);
 }
 
-static const char *device_text(const struct device *device, struct arena *arena)
+static const char *device_and_driver_text(const struct device *device, struct arena *arena)
 {
 	const char *platform = device_is_from(device, PLATFORM_POCL) ? "PoCL" : device->platform;
 
@@ -32,7 +33,7 @@ static void print_device_pairs(FILE *out, const struct replay_report *report, st
 
 	for (size_t i = 0; i < shown; i++) {
 		const struct device_pair *pair = &report->summary->device_pairs[i];
-		const char *target = device_text(&pair->target->device, arena);
+		const char *target = device_and_driver_text(&pair->target->device, arena);
 		const char *more = i + 1 == shown && shown < count ? ", and others" : "";
 
 		if (device_is_same(pair->recorded, &pair->target->device)) {
@@ -44,7 +45,7 @@ static void print_device_pairs(FILE *out, const struct replay_report *report, st
 			print_row(out, "Device",
 				  arena_printf(arena, "%s, %s%s", target, which, more));
 		} else {
-			print_row(out, "Recorded", device_text(pair->recorded, arena));
+			print_row(out, "Recorded", device_and_driver_text(pair->recorded, arena));
 			print_row(out, "Replayed", arena_printf(arena, "%s%s", target, more));
 		}
 	}
@@ -59,16 +60,18 @@ static const char *add_change(const char *text, const char *verb, const struct f
 				 (char *)must(flags_join(flags, arena))));
 }
 
-/* `recorded` may be NULL. */
+/* Says which flags the build started from. `recorded` is shown unless it is NULL. */
 static const char *flag_origin(const struct side *side, const char *recorded, struct arena *arena)
 {
 	const char *text = "as recorded";
 
-	if (side->replaces_flags)
-		text = must(arena_printf(arena, "%s, instead of those recorded",
-					 side->flags.count
-						 ? (char *)must(flags_join(&side->flags, arena))
-						 : "none"));
+	if (side->replaces_flags) {
+		const char *flags = "none";
+
+		if (side->flags.count)
+			flags = must(flags_join(&side->flags, arena));
+		text = must(arena_printf(arena, "%s, instead of those recorded", flags));
+	}
 	if (!recorded)
 		return text;
 	return must(arena_printf(arena, "%s (%s)", text, *recorded ? recorded : "none"));
@@ -93,7 +96,10 @@ static const char *add_changes(const char *text, const struct replay_report *rep
 	return text;
 }
 
-/* The recorded flags of all that was compiled; NULL if they vary. Sets *any if something was. */
+/*
+ * The recorded flags that all compiled programs share; NULL if they differ. Sets *any if a program
+ * was compiled.
+ */
 static const char *common_flags(const struct replay_report *report, bool *any)
 {
 	const char *flags = NULL;

@@ -1,3 +1,7 @@
+/*
+ * The text report on one capture. Unless it is unabridged, it is cut to fit one screen: it is
+ * printed into a buffer in ever tighter layouts until the lines are few enough.
+ */
 #include <inttypes.h>
 
 #include "lib/base/number.h"
@@ -8,9 +12,9 @@
 
 #define SCREEN_LINES 24
 
-/* The most of each thing that is shown. */
+/* How many of each thing are shown at most. */
 struct layout {
-	/* Of the one or two launches singled out, how many get all their numbers. */
+	/* How many divergences get all their numbers. The far worse one, if any, comes first. */
 	size_t in_full;
 	size_t kernels, reasons, log_lines, notes;
 };
@@ -75,14 +79,16 @@ static void print_headline(FILE *out, const struct replay_report *report)
 static void print_divergences(FILE *out, const struct summary *summary, size_t in_full)
 {
 	const struct launch_result *worse = summary_far_worse(summary);
+	bool first_in_full = worse ? in_full >= 2 : in_full >= 1;
 
 	if (summary->first.result.kernel)
-		print_divergence(out, "First divergence", &summary->first.result,
-				 in_full > (worse != NULL), replay_side_names);
+		print_divergence(out, "First divergence", &summary->first.result, first_in_full,
+				 replay_side_names);
 	if (worse)
-		print_divergence(out, "Far worse", worse, in_full, replay_side_names);
+		print_divergence(out, "Far worse", worse, in_full >= 1, replay_side_names);
 }
 
+/* Whether the first divergence arose although the replay differed from the recording in nothing. */
 static bool repeats_recording(const struct replay_report *report)
 {
 	const struct launch_result *first = &report->summary->first.result;
@@ -109,7 +115,10 @@ static void print_notes(FILE *out, const struct replay_report *report, size_t li
 		      out);
 }
 
-/* The curve of a chain takes the place of the kernels. Its stretches come in round numbers. */
+/*
+ * The curve of a chain gets the lines of the kernel table. These numbers of rows divide
+ * GROWTH_SEGMENTS, so that the rows of a long run cover equal numbers of launches.
+ */
 static size_t curve_rows(size_t room)
 {
 	static const size_t choices[] = {20, 10, 8, 6, 5, 4, 3, 2};
@@ -123,7 +132,7 @@ static size_t curve_rows(size_t room)
 static void print_laid_out(FILE *out, const struct replay_report *report,
 			   const struct layout *layout)
 {
-	/* A single launch has just been printed whole. */
+	/* A single launch has already been printed in full. */
 	bool is_single = report->summary->counts.launches == 1;
 	bool is_chain = report->request->options.chain;
 
@@ -152,7 +161,8 @@ static size_t count_lines(const struct replay_report *report, const struct layou
 
 	print_laid_out(text_buffer_open(&buffer), report, layout);
 	for (const char *at = text_buffer_close(&buffer, &arena).data; *at; at++)
-		lines += *at == '\n';
+		if (*at == '\n')
+			lines++;
 	return lines;
 }
 

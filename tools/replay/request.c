@@ -1,5 +1,6 @@
 #include "tools/replay/request.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "lib/base/file.h"
@@ -54,6 +55,7 @@ static void add_word(struct replay_request *request, const char *word, struct ar
 	*APPEND(arena, request->options.words, request->options.word_count) = must(word);
 }
 
+/* Keeps the option and its value as words for a suggested command. */
 static void remember_option(struct replay_request *request, int option, struct arena *arena)
 {
 	const struct option *entry = options;
@@ -74,34 +76,48 @@ static int set_repeat(struct replay_request *request, const char *text, struct e
 	return 0;
 }
 
+static void append_to_list(const char **list, const char *item, struct arena *arena)
+{
+	*list = *list ? must(arena_printf(arena, "%s,%s", *list, item)) : item;
+}
+
+/* Parses --repeat, or one of the options that other subcommands have too. Negative on failure. */
 static int parse_shared_option(struct replay_request *request, int option, struct arena *arena,
 			       struct error *err)
 {
-	int taken = parse_select_option(&request->selection, option, optarg, arena, err);
-
-	if (taken) {
-		const char **list = option == OPTION_LAUNCHES ? &request->options.launches
-							      : &request->options.kernels;
-
-		*list = *list ? must(arena_printf(arena, "%s,%s", *list, optarg)) : optarg;
-		return taken;
-	}
 	if (option == 'r')
 		return set_repeat(request, optarg, err);
-	remember_option(request, option, arena);
-	taken = parse_side_option(&request->options.side, option, optarg, arena, err);
-	return taken ? taken
-		     : parse_compare_option(&request->options.compare, option, optarg, arena, err);
+	if (option == OPTION_LAUNCHES)
+		append_to_list(&request->options.launches, optarg, arena);
+	else if (option == OPTION_KERNEL)
+		append_to_list(&request->options.kernels, optarg, arena);
+	else
+		remember_option(request, option, arena);
+
+	int parsed = parse_select_option(&request->selection, option, optarg, arena, err);
+	if (!parsed)
+		parsed = parse_side_option(&request->options.side, option, optarg, arena, err);
+	if (!parsed)
+		parsed =
+			parse_compare_option(&request->options.compare, option, optarg, arena, err);
+	assert(parsed);
+	return parsed;
 }
 
 bool parse_report_option(struct replay_request *request, int option, const char *value)
 {
-	request->verbose |= option == 'v';
-	request->as_json |= option == 'j';
-	request->junit = option == 'u' ? value : request->junit;
-	return option == 'v' || option == 'j' || option == 'u';
+	if (option == 'v')
+		request->verbose = true;
+	else if (option == 'j')
+		request->as_json = true;
+	else if (option == 'u')
+		request->junit = value;
+	else
+		return false;
+	return true;
 }
 
+/* Under a launcher, all ranks would write to the same file unless its name has %r. */
 static int check_shared_name(const struct sharding *sharding, const char *option, const char *path,
 			     struct error *err)
 {
@@ -112,8 +128,8 @@ static int check_shared_name(const struct sharding *sharding, const char *option
 }
 
 /*
- * Any process below a rank inherits the launcher's variables, so they do not prove that other ranks
- * replay the rest. They count only with --results, since `combine` then checks that.
+ * Any process that a rank starts inherits the launcher's variables, so they do not prove that other
+ * ranks replay the rest. They count only with --results, because `combine` then checks that.
  */
 static int choose_shard(struct replay_request *request, struct arena *arena, struct error *err)
 {
@@ -136,7 +152,7 @@ static int choose_shard(struct replay_request *request, struct arena *arena, str
 	return 0;
 }
 
-/* Goes on after a bad option or value, to learn of files that must not keep an earlier pass. */
+/* Goes on after a bad option or value, to learn which files must not keep an earlier result. */
 static int parse_options(struct replay_request *request, int argc, char **argv, struct arena *arena,
 			 struct error *err)
 {
@@ -175,21 +191,22 @@ static int check_files(const struct replay_request *request, struct error *err)
 	return 0;
 }
 
+/* Adds the captures of the other processes of each recording, and checks -o against them. */
 static int add_processes(struct replay_request *request, struct arena *arena, struct error *err)
 {
 	struct recording all = recordings_joined(request->files, request->file_count, arena);
 
 	request->files = all.paths;
 	request->file_count = all.count;
-	for (size_t i = 0; request->output.path && i < all.count; i++)
+	if (!request->output.path)
+		return 0;
+	for (size_t i = 0; i < all.count; i++)
 		if (file_is_same(request->output.path, all.paths[i]))
 			return fail(err, "%s is the capture being read", request->output.path);
-	return request->output.path ? destination_check(request->output.path, &capture_kind,
-							request->output.force, err)
-				    : 0;
+	return destination_check(request->output.path, &capture_kind, request->output.force, err);
 }
 
-/* A name is not known without the shard's number. */
+/* A path that still has %r is unknown, because the shard's number could not be found. */
 static const char *path_if_known(const char *path)
 {
 	return path && !strstr(path, "%r") ? path : NULL;
@@ -206,6 +223,7 @@ int replay_request_parse(struct replay_request *request, int argc, char **argv, 
 	request->files = argv + optind;
 	request->file_count = (size_t)(argc - optind);
 	is_good = is_good && check_files(request, err) == 0;
+	/* The shard is chosen even after an error, because the names of files depend on it. */
 	if (choose_shard(request, arena, is_good ? err : &ignored) == 0 && is_good &&
 	    add_processes(request, arena, err) == 0)
 		return 0;

@@ -33,11 +33,14 @@ struct replay_request {
 	"  -v, --verbose           show every capture, and every launch that is not identical\n" \
 	"  --json                  print one JSON object\n" JUNIT_HELP
 
-/* Returns false if it is none of those. */
+/* Returns false if the option is none of REPORT_OPTIONS. */
 bool parse_report_option(struct replay_request *request, int option, const char *value);
 
 extern const char replay_help[];
 
-/* After a failure, `junit` and `results` are still the files that must not stay, or NULL. */
+/*
+ * Even after a failure, `junit` and `results` name the files to be written, or are NULL. The caller
+ * must not leave an earlier run's result in them.
+ */
 int replay_request_parse(struct replay_request *request, int argc, char **argv, struct arena *arena,
 			 struct error *err);

@@ -44,9 +44,11 @@ static bool is_slurm_task(struct shard shard)
 {
 	uint64_t step;
 
-	return !getenv("SLURM_PTY_PORT") &&
-	       (shard.index ||
-		(read_variable("SLURM_STEP_ID", &step) && step < SLURM_SPECIAL_STEPS));
+	if (getenv("SLURM_PTY_PORT"))
+		return false;
+	if (shard.index > 0)
+		return true;
+	return read_variable("SLURM_STEP_ID", &step) && step < SLURM_SPECIAL_STEPS;
 }
 
 static uint64_t identify_job(const char *const variables[2])
@@ -62,7 +64,10 @@ static uint64_t identify_job(const char *const variables[2])
 
 struct sharding sharding_detect(void)
 {
-	/* Slurm comes last: in a job, MPI's ranks inherit its variables for MPI's daemons. */
+	/*
+	 * Slurm comes last, because in a Slurm job MPI's ranks inherit the variables that Slurm set
+	 * for MPI's daemons.
+	 */
 	static const struct {
 		const char *name, *rank, *size;
 		/* Variables that together name one call of the launcher. */
@@ -110,8 +115,13 @@ int sharding_name_file(const struct sharding *sharding, const char *option, cons
 {
 	if (*path && !**path)
 		return fail(err, "replay: %s needs a file name", option);
-	for (const char *mark; *path && (mark = strstr(*path, "%r"));)
+	while (*path) {
+		const char *mark = strstr(*path, "%r");
+
+		if (!mark)
+			break;
 		*path = must(arena_printf(arena, "%.*s%" PRIu64 "%s", (int)(mark - *path), *path,
-					  sharding->shard.index, mark + 2));
+					  sharding->shard.index, mark + strlen("%r")));
+	}
 	return 0;
 }
