@@ -234,3 +234,15 @@ def test_100000_launches_make_few_elements(chromium):
     assert "--launches 54321" in chromium.text("#launch")
     chromium.unfold()
     assert len(chromium.each("*", "0")) < 2000
+
+
+def test_a_labelled_field_is_shown_without_a_script_for_it(chromium, tmp_path):
+    recorded = record_kernel(
+        tmp_path, "kernel void k(global float *a) { *a = VALUE; }",
+        np.zeros(1, np.float32), options="-DVALUE=1")
+    path = report(recorded, "--flags", "-DVALUE=NAN", "--no-explain").path
+    # The script knows new_nan, and would draw it in the histogram instead.
+    path.write_text(path.read_text().replace('"new_nan":{', '"unknown":{'))
+    chromium.open(path)
+    rows = zip(chromium.each("#launch dt"), chromium.each("#launch dd"))
+    assert ("New NaN", "1") in rows
