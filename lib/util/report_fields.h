@@ -1,12 +1,12 @@
 /*
  * The macros for field lists. A struct whose members reach a report is declared by such a list:
  *
- *	#define EXAMPLE_FIELDS \
+ *	#define EXTENT_FIELDS \
  *		FIELD(uint64_t, offset, "offset") \
  *		FIELD(uint64_t, size, "size")
  *
- *	struct example {
- *		EXAMPLE_FIELDS
+ *	struct extent {
+ *		EXTENT_FIELDS
  *	};
  *
  * Here each row becomes a member. replay/sequence/field_tables.c expands the same rows into a
