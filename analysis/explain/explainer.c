@@ -89,7 +89,8 @@ static int choose_devices(struct explainer *explainer, struct error *err)
 {
 	struct explanation *explanation = explainer->explanation;
 
-	for (const struct surveyed_build *at = explainer->survey.builds; at; at = at->hh.next) {
+	for (const struct surveyed_build *at = map_first(&explainer->survey.builds); at;
+	     at = map_next(at)) {
 		if (!at->selected)
 			continue;
 

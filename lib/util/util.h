@@ -24,6 +24,7 @@
 #pragma once
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static inline _Noreturn void run_out_of_memory(void)

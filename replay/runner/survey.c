@@ -9,14 +9,6 @@ struct scan {
 	struct error *err;
 };
 
-static struct surveyed_build *find_build(const struct survey *survey, uint64_t id)
-{
-	struct surveyed_build *found;
-
-	HASH_FIND(hh, survey->builds, &id, sizeof id, found);
-	return found;
-}
-
 static int count_launch(void *context, const struct launch_entry *entry)
 {
 	struct scan *scan = context;
@@ -28,12 +20,9 @@ static int count_launch(void *context, const struct launch_entry *entry)
 	if (!build)
 		return -1;
 
-	struct surveyed_build *seen = find_build(survey, build->id);
-	if (!seen) {
-		seen = must(arena_alloc(&survey->arena, 1, sizeof *seen));
+	struct surveyed_build *seen = MAP_GET(&survey->builds, build->id, struct surveyed_build);
+	if (!seen->build)
 		*seen = (struct surveyed_build){build->id, build, .first_omitted = UINT64_MAX};
-		HASH_ADD(hh, survey->builds, id, sizeof seen->id, seen);
-	}
 	survey->launches++;
 	survey->last_launch = MAX(survey->last_launch, entry->number);
 	if (entry->number == survey->first_gap)
@@ -75,20 +64,19 @@ int survey_launches(struct survey *survey, struct reader *reader, const struct s
 
 bool survey_omits_earlier(const struct survey *survey, uint64_t build, uint64_t number)
 {
-	const struct surveyed_build *seen = find_build(survey, build);
+	const struct surveyed_build *seen = MAP_FIND(&survey->builds, build);
 
 	return !seen || MIN(survey->first_gap, seen->first_omitted) < number;
 }
 
 void survey_omit_none_from(struct survey *survey, uint64_t number)
 {
-	for (struct surveyed_build *at = survey->builds; at; at = at->hh.next)
+	for (struct surveyed_build *at = map_first(&survey->builds); at; at = map_next(at))
 		if (at->first_omitted >= number)
 			at->first_omitted = UINT64_MAX;
 }
 
 void survey_free(struct survey *survey)
 {
-	HASH_CLEAR(hh, survey->builds);
-	arena_free(&survey->arena);
+	map_free(&survey->builds);
 }

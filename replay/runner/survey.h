@@ -6,7 +6,8 @@
 
 #include "lib/base/selection.h"
 #include "lib/store/reader.h"
-#include "lib/util/hash.h"
+#include "lib/util/map.h"
+#include "lib/util/util.h"
 
 /* A build whose kernels were launched. */
 struct surveyed_build {
@@ -16,7 +17,6 @@ struct surveyed_build {
 	const struct kernel *selected;
 	/* The number of its first launch that is not selected; UINT64_MAX if all are. */
 	uint64_t first_omitted;
-	UT_hash_handle hh;
 };
 
 struct survey {
@@ -24,9 +24,8 @@ struct survey {
 	/* The lowest launch number that the capture has no record of. */
 	uint64_t first_gap;
 	uint64_t first_selected, last_launch;
-	/* Follow hh.next for all of them. */
-	struct surveyed_build *builds;
-	struct arena arena;
+	/* Of struct surveyed_build, by id. */
+	struct map builds;
 };
 
 /* Fails if no launch is selected. survey_free() must follow in any case. */

@@ -58,7 +58,7 @@ bool side_undo_injection(struct side *side, struct reader *reader, const struct 
 
 	if (side->keeps_injected || side_changes_launches(side))
 		return false;
-	for (const struct surveyed_build *at = survey->builds; at; at = at->hh.next) {
+	for (const struct surveyed_build *at = map_first(&survey->builds); at; at = map_next(at)) {
 		struct error ignored;
 
 		if (!at->selected)

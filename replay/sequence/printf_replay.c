@@ -29,19 +29,12 @@ static const struct target *find_device(const struct catalog *catalog, const str
 static void choose_device(struct rerun *rerun, const struct launch_result *result)
 {
 	const struct replay_settings *settings = &rerun->replayer->settings;
-	struct printf_replay *state = &rerun->replayer->printf_replay;
-	struct error ignored;
 
 	rerun->catalog = settings->catalog;
 	rerun->target = find_device(rerun->catalog, result->recorded);
 	if (!rerun->target && settings->side->icd) {
-		if (!state->has_looked_for_installed &&
-		    catalog_load(&state->installed, NULL, &state->arena, &ignored) < 0)
-			state->installed = (struct catalog){0};
-		state->has_looked_for_installed = true;
-		rerun->target = find_device(&state->installed, result->recorded);
-		if (rerun->target)
-			rerun->catalog = &state->installed;
+		rerun->catalog = replayer_all_devices(rerun->replayer);
+		rerun->target = find_device(rerun->catalog, result->recorded);
 	}
 }
 
@@ -75,20 +68,14 @@ static struct replayer *open_reference(const struct rerun *rerun)
 
 	side->device = must(arena_printf(arena, "%zu", rerun->target->index));
 	side->timeout_ns = replayer->settings.side->timeout_ns;
-
-	struct replayer *reference = replayer_open_bare(replayer->reader, &settings);
-	if (replayer_survey(reference, rerun->err) < 0) {
-		replayer_close(reference);
-		return NULL;
-	}
-	return reference;
+	return replayer_open_reference(replayer->reader, &settings, rerun->err);
 }
 
 static const char *run_recorded(void *context, const char **text, struct arena *arena)
 {
 	struct rerun *rerun = context;
 	struct printf_replay *state = &rerun->replayer->printf_replay;
-	size_t which = rerun->catalog == &state->installed ? 1 : 0;
+	size_t which = rerun->catalog == rerun->replayer->settings.catalog ? 0 : 1;
 	struct replayer **reference = &state->references[which];
 	struct launch_result run = {*rerun->command, .kernel = rerun->kernel};
 

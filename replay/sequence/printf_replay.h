@@ -11,10 +11,7 @@
 /* Zeroed, nothing has been opened yet. */
 struct printf_replay {
 	struct printf_cache printf_cache;
-	/* The devices of all drivers, for when --icd hides the recorded device. */
-	struct catalog installed;
-	bool has_looked_for_installed;
-	/* The second replayers, for the devices of the replay's own catalog and of `installed`. */
+	/* The second replayers: on the replay's own catalog, and on replayer_all_devices(). */
 	struct replayer *references[2];
 	struct arena arena;
 };

@@ -14,6 +14,21 @@ const struct target *replayer_target(struct replayer *replayer, const struct bui
 				: catalog_default(&replayer->offered, recorded, err);
 }
 
+const struct catalog *replayer_all_devices(struct replayer *replayer)
+{
+	struct replay_settings *settings = &replayer->settings;
+	struct error ignored;
+
+	if (settings->installed)
+		return settings->installed;
+	if (settings->side->icd &&
+	    catalog_load(&replayer->installed, NULL, &replayer->arena, &ignored) == 0)
+		settings->installed = &replayer->installed;
+	else
+		settings->installed = settings->catalog;
+	return settings->installed;
+}
+
 static int choose_targets(struct replayer *replayer, struct error *err)
 {
 	const struct catalog *catalog = replayer->settings.catalog;
@@ -26,7 +41,8 @@ static int choose_targets(struct replayer *replayer, struct error *err)
 		if (!replayer->chosen)
 			return -1;
 	}
-	for (const struct surveyed_build *at = replayer->survey.builds; at; at = at->hh.next) {
+	for (const struct surveyed_build *at = map_first(&replayer->survey.builds); at;
+	     at = map_next(at)) {
 		if (!at->selected)
 			continue;
 
@@ -54,7 +70,7 @@ static bool ask_driver_for_types(void *context, const struct kernel *kernel, str
 	return outcome.kind == OUTCOME_DONE && answer->parameter_count == kernel->parameter_count;
 }
 
-struct replayer *replayer_open_bare(struct reader *reader, const struct replay_settings *settings)
+static struct replayer *create(struct reader *reader, const struct replay_settings *settings)
 {
 	struct replayer *replayer = must(calloc(1, sizeof *replayer));
 
@@ -71,7 +87,7 @@ struct replayer *replayer_open_bare(struct reader *reader, const struct replay_s
 	return replayer;
 }
 
-int replayer_survey(struct replayer *replayer, struct error *err)
+static int survey_capture(struct replayer *replayer, struct error *err)
 {
 	const struct replay_settings *settings = &replayer->settings;
 
@@ -84,6 +100,17 @@ int replayer_survey(struct replayer *replayer, struct error *err)
 		replayer->survey.selected = settings->share->launches;
 	}
 	return 0;
+}
+
+struct replayer *replayer_open_reference(struct reader *reader,
+					 const struct replay_settings *settings, struct error *err)
+{
+	struct replayer *replayer = create(reader, settings);
+
+	if (survey_capture(replayer, err) == 0)
+		return replayer;
+	replayer_close(replayer);
+	return NULL;
 }
 
 static int open_tracker(struct replayer *replayer, struct error *err)
@@ -112,9 +139,9 @@ static int open_tracker(struct replayer *replayer, struct error *err)
 struct replayer *replayer_open(struct reader *reader, const struct replay_settings *settings,
 			       struct error *err)
 {
-	struct replayer *replayer = replayer_open_bare(reader, settings);
+	struct replayer *replayer = replayer_open_reference(reader, settings, err);
 
-	if (replayer_survey(replayer, err) == 0 && open_tracker(replayer, err) == 0)
+	if (replayer && open_tracker(replayer, err) == 0)
 		return replayer;
 	replayer_close(replayer);
 	return NULL;
@@ -133,6 +160,7 @@ void replayer_close(struct replayer *replayer)
 	runner_close(replayer->runner);
 	survey_free(&replayer->survey);
 	arena_free(&replayer->copies);
+	arena_free(&replayer->arena);
 	free(replayer);
 }
 
@@ -242,7 +270,7 @@ const struct builder *replayer_builder(const struct replayer *replayer)
 
 const struct recipe *replayer_recipes(const struct replayer *replayer)
 {
-	return runner_recipes(replayer->runner, replayer->settings.side)->all;
+	return map_first(&runner_recipes(replayer->runner, replayer->settings.side)->all);
 }
 
 bool replayer_has_globals(const struct replayer *replayer)

@@ -28,6 +28,8 @@ struct replayer {
 	struct regenerator *regenerator;
 	/* The settings' catalog, allowing a substitute device if this capture may have one. */
 	struct catalog offered;
+	/* The devices of all drivers, if replayer_all_devices() had to load them. */
+	struct catalog installed;
 	/* The target of --device, or NULL. */
 	const struct target *chosen;
 	/* Of struct kernel_history, by id. */
@@ -44,6 +46,7 @@ struct replayer {
 	bool has_headline;
 	struct severity headline;
 	unsigned rechecked_launches;
+	struct arena arena;
 };
 
 /* How a kernel has behaved so far. */
@@ -61,12 +64,14 @@ struct kernel_history {
 };
 
 /*
- * replayer_open() in two steps, without the tracker. This is for a second replayer, which is only
- * ever handed launches by replayer_run().
+ * replayer_open() without the memory tracker. This is for a second replayer that stands for the
+ * recorded side, and is only ever handed launches by replayer_run().
  */
-struct replayer *replayer_open_bare(struct reader *reader, const struct replay_settings *settings);
-int replayer_survey(struct replayer *replayer, struct error *err);
-/* NULL on failure. */
+struct replayer *replayer_open_reference(struct reader *reader,
+					 const struct replay_settings *settings, struct error *err);
+/* The devices of all drivers, where the recorded device is found even if --icd hides it. */
+const struct catalog *replayer_all_devices(struct replayer *replayer);
+/* The target on which a build's launches run. NULL on failure. */
 const struct target *replayer_target(struct replayer *replayer, const struct build *build,
 				     struct error *err);
 /*

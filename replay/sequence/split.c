@@ -81,7 +81,8 @@ static bool may_have_globals(struct reader *reader, const struct selection *sele
 	struct survey survey;
 	bool found = survey_launches(&survey, reader, selection, &ignored) < 0;
 
-	for (const struct surveyed_build *at = survey.builds; at && !found; at = at->hh.next)
+	for (const struct surveyed_build *at = map_first(&survey.builds); at && !found;
+	     at = map_next(at))
 		found = at->selected && build_has_globals(types, at->build, &ignored) != 0;
 	survey_free(&survey);
 	types_close(types);

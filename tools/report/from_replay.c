@@ -112,7 +112,7 @@ static void add_sides_and_programs(const struct replay_reporter *reporter)
 			"the data of %s of the light capture's launches could not be regenerated",
 			number_grouped(summary->lost.count).text);
 	page_add_notes(reporter->page_data, replayer_notes(reporter->replayer));
-	for (const struct recipe *at = replayer_recipes(reporter->replayer); at; at = at->hh.next)
+	for (const struct recipe *at = replayer_recipes(reporter->replayer); at; at = map_next(at))
 		add_program(reporter, at);
 }
 

@@ -31,7 +31,8 @@ static int add_candidate(struct candidates *candidates, uint64_t id, const struc
 static int find_candidates(struct candidates *candidates, const struct survey *survey,
 			   struct error *err)
 {
-	for (const struct surveyed_build *seen = survey->builds; seen; seen = seen->hh.next)
+	for (const struct surveyed_build *seen = map_first(&survey->builds); seen;
+	     seen = map_next(seen))
 		if (seen->selected && add_candidate(candidates, seen->id, seen->selected, err) < 0)
 			return -1;
 	/* The loop also visits the candidates that it adds. */

@@ -75,7 +75,6 @@ static int use_origin(struct recipes *recipes, struct recipe *recipe, unsigned d
 	*recipe = *origin;
 	recipe->name = own.name;
 	recipe->recorded = own.recorded;
-	recipe->hh = own.hh;
 	recipe->height++;
 	return 0;
 }
@@ -259,20 +258,20 @@ static struct recipe *get_recipe(struct recipes *recipes, uint64_t id, const str
 				 unsigned depth, struct error *err)
 {
 	struct recipe_name name;
-	struct recipe *recipe;
 
+	/* The name is the key, so any padding must be zero. */
 	memset(&name, 0, sizeof name);
 	name.build = id;
 	name.target = target;
-	HASH_FIND(hh, recipes->all, &name, sizeof name, recipe);
+
+	struct recipe *recipe = MAP_FIND(&recipes->all, name);
 	if (recipe && recipe->is_complete)
 		return recipe;
 	if (recipe || depth > MAX_HEIGHT)
 		return refuse_cycle(recipes, id, err);
 
-	recipe = must(arena_alloc(&recipes->arena, 1, sizeof *recipe));
-	memcpy(&recipe->name, &name, sizeof name);
-	HASH_ADD(hh, recipes->all, name, sizeof name, recipe);
+	recipe = MAP_GET(&recipes->all, name, struct recipe);
+	recipe->name = name;
 	recipe->recorded = reader_build(recipes->reader, id, err);
 	if (!recipe->recorded || fill_recipe(recipes, recipe, depth, err) < 0)
 		return NULL;
@@ -306,6 +305,6 @@ struct recipe recipe_with_argument_info(const struct recipe *recipe, struct aren
 
 void recipes_free(struct recipes *recipes)
 {
-	HASH_CLEAR(hh, recipes->all);
+	map_free(&recipes->all);
 	arena_free(&recipes->arena);
 }

@@ -56,7 +56,6 @@ struct recipe {
 	bool is_complete;
 	/* The length of the longest chain of links and origins that starts here. */
 	unsigned height;
-	UT_hash_handle hh;
 };
 
 /* The recipes of one side. Set the first three members and zero the rest. */
@@ -65,8 +64,8 @@ struct recipes {
 	const struct edits *edits;
 	struct notes *notes;
 
-	/* Follow hh.next for all of them. */
-	struct recipe *all;
+	/* Of struct recipe, by name. */
+	struct map all;
 	struct arena arena;
 };
 

@@ -25,7 +25,8 @@ static int find_recording_devices(struct replayer *replayer, const struct catalo
 				  bool *is_shared, struct error *err)
 {
 	*is_shared = true;
-	for (const struct surveyed_build *at = replayer->survey.builds; at; at = at->hh.next) {
+	for (const struct surveyed_build *at = map_first(&replayer->survey.builds); at;
+	     at = map_next(at)) {
 		const struct device *recorded =
 			reader_device(replayer->reader, at->build->device, err);
 		struct error ignored;
@@ -44,26 +45,12 @@ static int find_recording_devices(struct replayer *replayer, const struct catalo
 	return 1;
 }
 
-/* The recording device is used even if --icd hides it from the replay. */
-static const struct catalog *all_devices(struct regenerator *regenerator,
-					 const struct replay_settings *replay)
-{
-	struct error ignored;
-
-	if (replay->installed)
-		return replay->installed;
-	if (replay->side->icd &&
-	    catalog_load(&regenerator->installed, NULL, &regenerator->arena, &ignored) == 0)
-		return &regenerator->installed;
-	return replay->catalog;
-}
-
 static int open_reference(struct regenerator *regenerator, struct replayer *replayer,
 			  struct error *err)
 {
 	static const struct selection everything;
 	const struct replay_settings *replay = &replayer->settings;
-	struct replay_settings settings = {all_devices(regenerator, replay), &regenerator->side,
+	struct replay_settings settings = {replayer_all_devices(replayer), &regenerator->side,
 					   &everything, .compare_options = NULL};
 	bool is_shared;
 	int found = find_recording_devices(replayer, settings.catalog, &is_shared, err);
@@ -75,8 +62,8 @@ static int open_reference(struct regenerator *regenerator, struct replayer *repl
 		regenerator->side.device = replay->side->device;
 	}
 	regenerator->replay_is_reference = is_shared && !side_changes_launches(replay->side);
-	regenerator->reference = replayer_open_bare(replayer->reader, &settings);
-	return replayer_survey(regenerator->reference, err);
+	regenerator->reference = replayer_open_reference(replayer->reader, &settings, err);
+	return regenerator->reference ? 0 : -1;
 }
 
 struct regenerator *regenerator_open(struct replayer *replayer, struct error *err)

@@ -13,8 +13,6 @@
 
 struct regenerator {
 	struct memory_tracker *tracker;
-	/* The devices of all drivers, if the regenerator had to load them. */
-	struct catalog installed;
 	/* The reference's side, which changes nothing but perhaps the device. */
 	struct side side;
 	struct replayer *reference;

@@ -34,7 +34,7 @@ void replay_info_finish(struct replay_info *info, const struct reader *reader,
 	info->has_globals = replayer_has_globals(replayer);
 	info->took_recorded_results = replayer_took_recorded_results(replayer);
 	info->notes = *replayer_notes(replayer);
-	for (const struct recipe *at = replayer_recipes(replayer); at; at = at->hh.next) {
+	for (const struct recipe *at = replayer_recipes(replayer); at; at = map_next(at)) {
 		const struct job_outcome *outcome = builder_outcome(replayer_builder(replayer), at);
 
 		*APPEND(arena, info->builds, info->build_count) = (struct build_info){
