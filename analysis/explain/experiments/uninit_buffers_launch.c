@@ -3,6 +3,7 @@
  * pattern is still uninitialised. Any other byte that changes with the pattern is tainted.
  */
 #include "analysis/explain/experiments/uninit_buffers.h"
+#include "analysis/explain/oclgrind.h"
 #include "lib/compare/typed_arg.h"
 
 enum pattern {
@@ -319,12 +320,23 @@ static bool run_patterns(struct filling *filling)
 	return true;
 }
 
+/*
+ * For a read out of bounds, Oclgrind returns whatever its own heap holds. That can be the pattern
+ * of an earlier execution, so the result would seem to depend on the uninitialised bytes.
+ */
+static bool reads_oclgrinds_heap(struct launch_analysis *analysis)
+{
+	return is_oclgrind(analysis, &analysis->check_side.setup) &&
+	       oclgrind_find_report(analysis_oclgrind_run(analysis), REPORT_BAD_READ,
+				    REPORT_BAD_READ);
+}
+
 static void follow(struct filling *filling)
 {
 	uint64_t tainted = 0;
 	uint8_t **marks = find_dependents(filling, &tainted), taint = BYTE_WRITTEN;
 
-	if (tainted && discount_noise(filling, marks))
+	if (tainted && discount_noise(filling, marks) && !reads_oclgrinds_heap(&filling->analysis))
 		taint = taint_from(filling, find_culprit(filling, marks), tainted);
 	for (size_t i = 0; i < filling->command->access_count; i++)
 		update_states(filling, i, marks[i], taint);
