@@ -16,7 +16,7 @@ docs/examples/libdebugger.so: docs/examples/libdebugger.c Makefile
 	$(AM_V_CCLD)$(EXAMPLE_LINK) -D_GNU_SOURCE -fvisibility=default -shared -o $@ $< -ldl
 
 # Installed in this layout, so that the links between the pages hold.
-manual = README.md NEWS LICENSE docs/examples/Makefile docs/examples/debugger \
+manual = README.md CONTRIBUTING.md NEWS LICENSE docs/examples/Makefile docs/examples/debugger \
 	$(call in_tree,docs/*.md docs/stories/*.md docs/examples/*.[ch] docs/examples/*.cl)
 
 CLEANFILES += $(examples)

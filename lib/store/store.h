@@ -19,17 +19,7 @@
  *
  * Versions. A released format never changes, and a later format only adds tables, and columns at
  * the end of a table. An old capture is read as it is: what it lacks reads as 0, NULL or no rows.
- * The reader refuses a format above FORMAT_CURRENT. To add a column:
- *
- * 1. If FORMAT_CURRENT has been released, raise it. tests/fixtures/formatN must have
- *    captures of the old format.
- * 2. Add the member to its struct, with a type that table.h lists: an integer has 64 bits.
- *    0 or NULL must be right for a capture that lacks the column.
- * 3. In records.c, add a line with SINCE(the new format) after the table's other columns.
- * 4. If users of the record rely on a range or a reference, check that in validate.c.
- * 5. Update docs/format.md and NEWS.
- *
- * tests/lib/store/test_records.c fails if a member has no column, or if a newer column is not last.
+ * The reader refuses a format above FORMAT_CURRENT. CONTRIBUTING.md says how to add a column.
  *
  * What a capture holds:
  * records         the structs and their columns; more are in failed_call.h and annotations.h

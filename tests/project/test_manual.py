@@ -84,7 +84,7 @@ def anchors_of(page):
 
 
 def test_links_lead_somewhere_and_reach_every_page():
-    pages = {SOURCE / "README.md", *SOURCE.glob("docs/**/*.md")}
+    pages = {*SOURCE.glob("*.md"), *SOURCE.glob("docs/**/*.md")}
     reached = {SOURCE / "README.md"}
     for page in pages:
         prose = re.sub(r"```.*?```|`.*?`", "", page.read_text(), flags=re.S)
@@ -94,6 +94,22 @@ def test_links_lead_somewhere_and_reach_every_page():
             assert not anchor or anchor in anchors_of(target), page
             reached.add(target)
     assert pages <= reached
+
+
+@pytest.mark.parametrize("page", [
+    "CONTRIBUTING.md", "docs/architecture.md", "docs/glossary.md",
+    "docs/testing.md"])
+def test_the_guides_name_only_what_exists(page):
+    text = (SOURCE / page).read_text()
+    tops = ("lib", "replay", "analysis", "tools", "shim")
+    code = "".join(path.read_text() for top in tops
+                   for path in (SOURCE / top).rglob("*.[ch]"))
+    paths = re.findall(rf"`((?:{'|'.join(tops)}|tests|docs|scripts)/"
+                       r"[a-z\d_./]+)`", text)
+    assert paths
+    assert [path for path in paths if not (SOURCE / path).exists()] == []
+    assert [call for call in re.findall(r"`(\w+\()\)`", text)
+            if call not in code] == []
 
 
 def test_the_package_has_this_version():
