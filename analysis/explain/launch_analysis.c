@@ -73,14 +73,12 @@ static const char *check_program_variables(struct launch_analysis *analysis, str
 	struct explainer *explainer = analysis->explainer;
 	const struct prepared_launch *launch = &analysis->launch;
 	const struct build *build = reader_build(explainer->reader, launch->kernel->build, err);
-	const char *name = NULL;
-	int known = build ? types_mutable_variable(runner_types(explainer->runner), build->id,
-						   &name, err)
-			  : -1;
+	int has_globals =
+		build ? build_has_globals(runner_types(explainer->runner), build, err) : -1;
 
-	if (known < 0)
+	if (has_globals < 0)
 		return runner_fail(explainer->runner, err);
-	analysis->has_program_variables = known ? name != NULL : build->globals_size > 0;
+	analysis->has_program_variables = has_globals;
 	if (analysis->has_program_variables &&
 	    !explainer_is_first_of_build(explainer, &launch->command) &&
 	    !reproduces_in_isolation(analysis))

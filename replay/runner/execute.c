@@ -31,7 +31,7 @@ static struct execution refuse(const char *reason)
 	return (struct execution){must(reason), .kind = OUTCOME_UNSUPPORTED};
 }
 
-/* Digests that the device has computed are trusted only where they equal recorded ones. */
+/* The worker's digests are trusted only where they equal recorded ones. */
 static struct byte_source *outputs_in_place(struct runner *runner, const struct plan *plan,
 					    const struct job_outcome *outcome, struct arena *arena)
 {
@@ -130,6 +130,7 @@ static struct execution execute_in_fresh_worker(const struct execution_request *
 	worker_stop(&fresh);
 	if (!request->variation->is_recheck || !execution.reason || !lasting->child.pid)
 		return execution;
+	/* The device may have no room for two processes. */
 	worker_stop(lasting);
 	return execute_in_fresh_worker(request, set);
 }
@@ -140,10 +141,11 @@ static struct execution execute_in_lasting_worker(const struct execution_request
 	struct worker *lasting = worker_pool_lasting(request->runner, set, request->setup);
 	struct execution execution = build_and_run(request, lasting);
 	struct error err;
-	int needs_retry = request->variation->is_repeat
-				  ? 0
-				  : policy_needs_retry(request->launch, &execution, &err);
 
+	if (request->variation->is_repeat)
+		return execution;
+
+	int needs_retry = policy_needs_retry(request->launch, &execution, &err);
 	if (needs_retry < 0)
 		return refuse(runner_fail(request->runner, &err));
 	if (needs_retry) {
@@ -172,23 +174,34 @@ struct execution execute_request(const struct execution_request *request)
 	return execution;
 }
 
+static bool has_svm_or_usm(const struct launch_job *job)
+{
+	for (size_t i = 0; i < job->block_count; i++)
+		if (job->blocks[i].address)
+			return true;
+	return false;
+}
+
 static int make_plan(struct runner *runner, struct prepared_launch *launch,
 		     const struct setup *setup, struct plan *plan, struct error *err)
 {
 	struct planner planner = {
-		runner->reader,	  setup->side,
-		launch->recorded, &setup->target->device,
-		&runner->staging, runner->is_streaming ? &runner->input_cache : NULL};
-	bool needs_inputs = runner->is_streaming;
+		.reader = runner->reader,
+		.side = setup->side,
+		.recorded = launch->recorded,
+		.target = &setup->target->device,
+		.staging = &runner->staging,
+		.input_cache = runner->is_streaming ? &runner->input_cache : NULL,
+	};
 
-	/* Otherwise the inputs serve only to look for pointers, which only SVM and USM can have. */
-	if (!needs_inputs &&
-	    plan_outline(plan, &planner, &launch->command, &launch->arena, err) < 0)
-		return -1;
-	for (size_t i = 0; !needs_inputs && i < plan->job.block_count; i++)
-		needs_inputs = plan->job.blocks[i].address != 0;
-	return needs_inputs ? plan_launch(plan, &planner, &launch->command, &launch->arena, err)
-			    : 0;
+	/* A prepared launch has its inputs, so they are loaded here only to search for pointers. */
+	if (!runner->is_streaming) {
+		if (plan_outline(plan, &planner, &launch->command, &launch->arena, err) < 0)
+			return -1;
+		if (!has_svm_or_usm(&plan->job))
+			return 0;
+	}
+	return plan_launch(plan, &planner, &launch->command, &launch->arena, err);
 }
 
 /* NULL if the capture is damaged. */
@@ -253,8 +266,13 @@ struct execution runner_execute(struct runner *runner, struct prepared_launch *l
 		variation = &no_variation;
 
 	struct execution_request request = {
-		runner,	   launch, setup,
-		variation, arena,  .recipe = recipe_vary(recipe, variation, arena)};
+		.runner = runner,
+		.launch = launch,
+		.setup = setup,
+		.variation = variation,
+		.arena = arena,
+		.recipe = recipe_vary(recipe, variation, arena),
+	};
 	struct memory_layout layout;
 	if (runner->is_streaming) {
 		assert(!variation->range && !variation->inputs && !variation->extras);
