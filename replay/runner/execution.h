@@ -15,14 +15,13 @@ struct prepared_launch {
 	struct command command;
 	const struct kernel *kernel;
 	const struct device *recorded;
-	/* NULL unless program-scope variables carry over from the build's earlier launches. */
+	/* Both are NULL if the caller does not track program-scope variables between launches. */
 	struct globals *globals;
 	const struct build_history *history;
 
 	/* For each access: its bytes before the launch. */
 	const struct bytes *inputs;
-	/* For each access: the recorded output. NULL if the launch did not finish in the recording.
-	 */
+	/* For each access: the recorded output. NULL if the recorded launch did not finish. */
 	const struct byte_source *outputs;
 
 	struct cached_plan *plans;
@@ -58,8 +57,7 @@ struct variation {
 	const struct launch *range;
 	/* One for each access, of any size. Those without data stay as recorded. */
 	const struct bytes *inputs;
-	/* A copy of the launch's arguments with other values, or sizes and offsets to fit `inputs`.
-	 */
+	/* The launch's arguments with other values, or with sizes and offsets to fit `inputs`. */
 	const struct argument *arguments;
 	/* Buffers to pass after the launch's own arguments. Those without data hold zeros. */
 	const struct bytes *extras;
@@ -96,7 +94,7 @@ struct execution {
 	enum outcome_kind kind;
 	/* Whether the program was built, so that any failure is the launch's. */
 	bool was_built;
-	/* These five are as in struct job_outcome. Only a failed build has a log. */
+	/* The next five are as in struct job_outcome. Only a failed build has a log. */
 	int64_t status;
 	const char *log, *printed;
 	struct bytes stdout_text;
@@ -110,7 +108,7 @@ struct execution {
 	const struct byte_source *outputs;
 	/* With guards: one for each access. */
 	const struct stray_writes *stray_writes;
-	/* The launch as planned, before any variation. NULL if it was refused, and for a probe. */
+	/* The launch as planned, before any variation. NULL if planning failed, and for a probe. */
 	const struct plan *plan;
 
 	/* Whether the process had run other launches, which may have damaged it. */

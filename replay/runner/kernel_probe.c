@@ -35,6 +35,7 @@ static struct execution list_kernels(struct runner *runner, const struct setup *
 	for (size_t i = 0; i < request->query->kernel_count; i++) {
 		struct job_outcome outcome =
 			runner_describe(runner, setup, recipe, request->query->kernels[i], arena);
+		/* If the build has succeeded, a refusal means that there is no such kernel. */
 		bool is_missing = outcome.kind == OUTCOME_REFUSED &&
 				  builder_outcome(&runner->builder, recipe)->kind == OUTCOME_DONE;
 
@@ -76,7 +77,7 @@ static struct execution probe_library(const char *library, const struct probe_re
 	} else {
 		execution = list_kernels(runner, &setup, recipe, request, arena);
 	}
-	/* The outcome of a build ends with the runner. */
+	/* A failed build's reason is freed with the runner. */
 	if (execution.reason)
 		execution.reason = must(arena_strdup(arena, execution.reason));
 	runner_close(runner);

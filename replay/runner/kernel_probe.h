@@ -1,8 +1,8 @@
 /*
  * Probes: small programs of our own that ask a device something. runner_probe() builds one like a
- * recorded launch's program. The functions here need no launch. Each starts a runner of its own,
- * whose worker lacks the variables through which a driver takes flags, on the first driver that has
- * the recorded device at the recorded driver version.
+ * recorded launch's program. The functions here need no launch. Each opens a runner of its own, on
+ * the first driver that has the recorded device at the recorded driver version. That runner's
+ * worker lacks the variables through which a driver takes flags.
  */
 #pragma once
 

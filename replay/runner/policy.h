@@ -7,11 +7,13 @@
  *
  * - A crash in a suspect worker is *retried* once in a fresh process.
  * - A caller that wants to be sure of a difference from a suspect worker *rechecks* it in a fresh
- *   process. That runs beside the lasting worker, which keeps its programs. But a GPU may admit
- * only one process, or have memory for only one, so if the recheck fails, the lasting worker is
- * stopped and the recheck runs alone.
+ *   process, beside the lasting worker, which keeps its programs.
  *
- * Neither is possible if the launch needs what earlier ones left in program-scope variables.
+ * A GPU may admit only one process, or have memory for only one. So if a recheck fails, the lasting
+ * worker is stopped and the recheck runs again alone.
+ *
+ * There is no retry or recheck if the launch needs what earlier launches left in program-scope
+ * variables.
  */
 #pragma once
 
@@ -25,12 +27,13 @@
 /* A compiler gets at least this, whether it runs at the build or at the launch. */
 #define COMPILER_LIMIT_NS (300 * NS_PER_S)
 
-/* After so many in a row, a kernel's further launches are not worth the wait. */
+/* After so many failures in a row, a kernel's further launches are not worth the wait. */
 #define MAX_TIMEOUTS 5
 #define MAX_CRASHES 50
 
-/* The rechecks in which a difference may recur, and the differences that are worth rechecking. */
+/* A difference is given this many rechecks to recur. */
 #define RECHECKS_PER_LAUNCH 3
+/* Each recheck builds the program anew, so a replay rechecks only this many launches. */
 #define MAX_RECHECKED_LAUNCHES 8
 
 /* Why the capture does not allow a launch to be executed again; NULL if it does. */
@@ -40,7 +43,7 @@ uint64_t policy_kernel_limit(const struct command *launch, const struct setup *s
 /* `wanted_ns` can lengthen the limit. `cutoff_ns` is a time by clock_ns() that ends it, or 0. */
 uint64_t policy_compiler_limit(uint64_t wanted_ns, uint64_t cutoff_ns);
 
-/* These return 1 for yes, 0 for no, or -1. The first may have to parse the program's source. */
+/* These return 1 for yes, 0 for no, or -1. They may have to parse the program's source. */
 int policy_allows_fresh_process(const struct prepared_launch *launch, struct error *err);
 int policy_needs_retry(const struct prepared_launch *launch, const struct execution *execution,
 		       struct error *err);

@@ -10,14 +10,17 @@
  * 4. has a worker, which is a child process, build the program unless it has it, and run the job;
  * 5. retries in a fresh process after a crash that an earlier kernel may have caused.
  *
- * It gives no verdict. There are two ways to open a runner, which differ in where the inputs are:
+ * A *lasting* worker keeps its process and programs from one execution to the next. A variation can
+ * ask for a *fresh* worker, which ends with that execution.
+ *
+ * The runner gives no verdict. It can be opened in two ways, which differ in where the inputs are:
  *
  * - runner_open() is for executing a few launches many times. A launch's inputs are loaded into
  *   memory once, each execution may vary them, and its outputs are copied. Several tasks may
  *   execute at once, each with its own workers and deadline.
- * - runner_open_streaming() is for executing many launches once. Inputs go from the capture
- * straight to the staging buffer, chunks that are already there or on the device are not loaded
- * again, and outputs are read in place.
+ * - runner_open_streaming() is for executing many launches once. Inputs go from the capture to
+ *   the staging buffer directly, chunks that are already there or on the device are not loaded
+ *   again, and outputs are read in place.
  *
  * An execution that fails gives a reason, not an error. Only a damaged capture is an error: the
  * runner keeps it for runner_error(), and refuses all further executions.
@@ -61,7 +64,7 @@ struct types *runner_types(const struct runner *runner);
 const struct builder *runner_builder(const struct runner *runner);
 /* What is wrong with the capture, or NULL. */
 const char *runner_error(const struct runner *runner);
-/* Records damage that the caller has found, unless there is earlier. Returns runner_error(). */
+/* Records damage that the caller has found. Only the first error is kept, and is returned. */
 const char *runner_fail(struct runner *runner, const struct error *err);
 
 /* Resolves the --source options of a side. A side that has any needs this before its first use. */
@@ -94,7 +97,10 @@ struct execution runner_probe(struct runner *runner, const struct prepared_launc
 			      const struct setup *setup, const struct variation *variation,
 			      const struct probe *probe, struct arena *arena);
 
-/* Builds the recipe in the lasting worker, and asks the driver for a kernel's parameters. */
+/*
+ * Builds the recipe in the lasting worker, and asks the driver for a kernel's parameters. This sets
+ * up no staging buffer, so a runner that also executes launches must have executed one before.
+ */
 struct job_outcome runner_describe(struct runner *runner, const struct setup *setup,
 				   const struct recipe *recipe, const char *kernel,
 				   struct arena *arena);
@@ -135,7 +141,7 @@ bool runner_same_outputs(struct runner *runner, const struct prepared_launch *la
 
 /* The following are for a streaming runner, and let the caller send jobs to a worker itself. */
 
-/* The worker that runner_execute() uses for the setup, unless a variation asks for a fresh one. */
+/* The lasting worker of the setup. */
 struct worker *runner_lasting_worker(struct runner *runner, const struct setup *setup);
 /* Keeps the first `size` bytes of the staging buffer for the caller. False if memory is short. */
 bool runner_set_staging_aside(struct runner *runner, uint64_t size);

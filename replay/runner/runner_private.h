@@ -57,7 +57,7 @@ struct execution_request {
 	const struct variation *variation;
 	struct arena *arena;
 	const struct recipe *recipe;
-	/* The job and its inputs: the first in a streaming runner, and else the second. */
+	/* The job and its inputs. A streaming runner sets `streamed`, and any other `layout`. */
 	struct plan *streamed;
 	struct memory_layout *layout;
 };

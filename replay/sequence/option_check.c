@@ -18,8 +18,9 @@ struct matches {
 	const struct side *side;
 	/* For each range, pattern and dropped flag: whether it has matched. */
 	bool *ranges, *globs, *drops;
-	/* Whether any launch is selected, and whether any has these of struct kernel_match. */
-	bool selects_any, changes_any, tool_made_same_change;
+	bool selects_any;
+	/* Whether any selected launch gets other flags, or would but for a tool's change. */
+	bool changes_any, tool_made_same_change;
 	uint64_t last_launch;
 
 	/* The current capture, and a struct kernel_match for each of its kernels, by id. */

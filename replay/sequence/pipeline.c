@@ -226,10 +226,7 @@ void pipeline_fill(struct replayer *replayer)
 			return;
 		if (!item->kernel || (item->pipelined && item->pipelined->is_pending))
 			continue;
-		/*
-		 * Launches must run in order, and one that has an outcome may yet have to run
-		 * again.
-		 */
+		/* Launches must run in order, and a collected launch may have to run again. */
 		if (item->pipelined || !send_pipelined(replayer, item))
 			return;
 	}

@@ -50,7 +50,6 @@ struct replayer;
 void pipeline_fill(struct replayer *replayer);
 /* Collects all outcomes. Call it before any other use of the runner. */
 void pipeline_drain(struct pipeline *pipeline);
-/* Waits for a launch's outcome. Returns false if that is of no use, and the launch must run again.
- */
+/* Waits for a launch's outcome. False if the outcome is unusable and the launch must run again. */
 bool pipeline_collect(struct pipeline *pipeline, struct pipelined_launch *launch,
 		      struct execution *execution, struct arena *arena);

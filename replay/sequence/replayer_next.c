@@ -18,10 +18,7 @@ static int run_launch(struct replayer *replayer, struct upcoming_command *item,
 	if (replayer_run(replayer, result, item->pipelined, arena, err) < 0 ||
 	    printf_replay_judge(replayer, &item->command, result, arena, err) < 0)
 		return -1;
-	/*
-	 * The launch was skipped after it had been sent. Its outcome must not pass for the next
-	 * one's.
-	 */
+	/* A launch that was sent and then skipped must not leave its outcome to the next. */
 	if (item->pipelined && item->pipelined->is_pending)
 		pipeline_drain(pipeline);
 

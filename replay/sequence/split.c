@@ -9,7 +9,7 @@
 
 struct surveyed_capture {
 	struct portion portion;
-	/* On the command line. */
+	/* The capture's index on the command line. */
 	size_t position;
 	struct digest identity;
 };

@@ -41,8 +41,8 @@ struct planner {
 int plan_launch(struct plan *plan, const struct planner *planner, const struct command *command,
 		struct arena *arena, struct error *err);
 /*
- * Only makes the job, with its blocks laid out from offset 0. It loads nothing, uses no staging
- * buffer and does not look for pointers.
+ * Only makes the job, with its blocks laid out from the start of a staging buffer. It loads
+ * nothing, and does not look for pointers.
  */
 int plan_outline(struct plan *plan, const struct planner *planner, const struct command *command,
 		 struct arena *arena, struct error *err);

@@ -24,7 +24,7 @@ bool executor_fail(struct executor *executor, enum outcome_kind kind, cl_int sta
 	return false;
 }
 
-/* NULL if the driver no longer has the target. */
+/* NULL if the driver lacks the target. */
 static const struct driver_device *find_target(const struct loaded_driver *driver,
 					       const struct target *target)
 {
@@ -57,6 +57,7 @@ static bool open_device(struct executor *executor, const struct target *target,
 	if (!found) {
 		executor_fail(executor, OUTCOME_CRASHED, 0, "%s",
 			      is_loaded ? "the device has disappeared" : err.text);
+		/* The status tells a probe to try the next driver. It is kept out of the reason. */
 		executor->outcome.status = CL_DEVICE_NOT_FOUND;
 		return false;
 	}
