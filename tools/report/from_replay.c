@@ -17,6 +17,8 @@ struct replay_reporter {
 	struct reader *reader;
 	struct replayer *replayer;
 	struct summary summary;
+	/* Whether the replay falls short of a pass even if all its launches agree. */
+	bool has_gaps;
 };
 
 /* Compares the launch a second time, to paint its heatmaps. */
@@ -111,6 +113,10 @@ static void add_sides_and_programs(const struct replay_reporter *reporter)
 			reporter->page_data, PART_GAPS,
 			"the data of %s of the light capture's launches could not be regenerated",
 			number_grouped(summary->lost.count).text);
+	if (replayer_took_recorded_results(reporter->replayer))
+		page_data_printf(
+			reporter->page_data, PART_GAPS,
+			"part of the chain went on from recorded results, not from its own");
 	page_add_notes(reporter->page_data, replayer_notes(reporter->replayer));
 	for (const struct recipe *at = replayer_recipes(reporter->replayer); at; at = map_next(at))
 		add_program(reporter, at);
@@ -129,6 +135,8 @@ static int replay_on(struct replay_reporter *reporter, const struct catalog *cat
 					  err) == 0 &&
 		    add_launches(reporter, err) == 0;
 	if (done) {
+		reporter->has_gaps = run_incomplete_reason(reader_run(reporter->reader)) ||
+				     replayer_took_recorded_results(reporter->replayer);
 		summary_sort(&reporter->summary);
 		add_sides_and_programs(reporter);
 		done = page_data_end_launches(reporter->page_data, &reporter->summary,
@@ -149,9 +157,7 @@ static int resolve_side(const struct replay_reporter *reporter, struct catalog *
 	if (status == 0 &&
 	    side_undo_injection(&request->side, reporter->reader, &survey, catalog)) {
 		page_data_printf(reporter->page_data, PART_NOTES, INJECTION_UNDONE);
-		/*
-		 * The processes that listed the devices were started with the injected variables.
-		 */
+		/* The processes that listed the devices inherited the injected variables. */
 		catalog_stop_processes(catalog);
 		side_trim_variables(&request->side);
 	}
@@ -178,9 +184,7 @@ int gather_replay(struct page_data *page_data, struct report_request *request, s
 		json_set(page_data->root, "mode", json_string(request->chain ? "chain" : "replay"));
 		if (request->budget_ns)
 			gather_findings(page_data, request, reporter.reader);
-		page_data_finish(page_data, overall_verdict(&page_data->counts,
-							    run_incomplete_reason(
-								    reader_run(reporter.reader))));
+		page_data_finish(page_data, overall_verdict(&page_data->counts, reporter.has_gaps));
 	}
 	reader_close(reporter.reader);
 	return done ? 0 : -1;

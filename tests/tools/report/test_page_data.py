@@ -19,6 +19,17 @@ LIMIT = 10_000_000
 NO_DRIVER = {"OCL_ICD_VENDORS": "/nonexistent", "OCL_ICD_FILENAMES": None}
 
 
+def test_a_chain_that_took_recorded_results_is_no_pass():
+    partial = capture(record_flags=("--launches", "2"))
+    options = (*FAULTY, "--abs", 10000)
+    assert report(partial, *options, "--no-explain",
+                  status=0).data["verdict"] == "close"
+    harness.replay(partial, *options, "--chain", status=2, **ON)
+    page = report(partial, *options, "--chain", "--no-explain", status=2)
+    assert page.data["verdict"] == "skipped"
+    assert any("recorded results" in gap for gap in page.data["gaps"])
+
+
 def test_the_verdict_is_that_of_replay():
     page, replay = replayed(), harness.replay(capture(), *FAULTY, status=1,
                                               **ON)
