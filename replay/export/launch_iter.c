@@ -37,7 +37,7 @@ int launch_iter_next(struct launch_iter *iter, struct selected_launch *selected,
 	if (!selected->no_inputs_reason)
 		selected->no_inputs_reason = iter->restorer.no_inputs_reason;
 	selected->no_results_reason = command->state == STATE_DONE
-					      ? iter->restorer.no_outputs_reason
+					      ? iter->restorer.no_results_reason
 					      : "the capture ends before its result";
 	return 1;
 }

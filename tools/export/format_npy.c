@@ -30,7 +30,7 @@ static const char *stem_of(const struct array_writer *writer, const struct typed
 
 static void list_array(struct array_writer *writer, const struct typed_arg *typed_arg,
 		       const char *file, const char *moment, const struct npy *npy,
-		       const char *remark)
+		       const char *suffix)
 {
 	struct arena *arena = writer->arena;
 	json_t *shape = must(json_array());
@@ -46,7 +46,7 @@ static void list_array(struct array_writer *writer, const struct typed_arg *type
 	if (strcmp(moment, "value") != 0)
 		notes_add(&writer->exporter->arrays, "%-40s %s (%s)%s%s%s%s", file, npy->dtype,
 			  lengths, npy->channels ? " " : "", npy->channels ? npy->channels : "",
-			  type_is_guessed(typed_arg->origin) ? ", type guessed" : "", remark);
+			  type_is_guessed(typed_arg->origin) ? ", type guessed" : "", suffix);
 	json_append(writer->arrays,
 		    json_pack("{ss so so ss so ss ss so so}", "file", file, "arg",
 			      json_index(typed_arg->argument), "name", json_text(typed_arg->name),
@@ -56,18 +56,18 @@ static void list_array(struct array_writer *writer, const struct typed_arg *type
 }
 
 static int put_array(struct array_writer *writer, const struct typed_arg *typed_arg,
-		     const char *moment, const struct npy *npy, const char *remark)
+		     const char *moment, const struct npy *npy, const char *suffix)
 {
 	const char *file =
 		must(arena_printf(writer->arena, "%s.%s.npy", stem_of(writer, typed_arg), moment));
 
-	list_array(writer, typed_arg, file, moment, npy, remark);
+	list_array(writer, typed_arg, file, moment, npy, suffix);
 	return folder_put(&writer->exporter->folder, file, npy->file, writer->err);
 }
 
 /* Bytes that make no whole element get a file of their own. */
 static int put_elements_and_tail(struct array_writer *writer, const struct typed_arg *typed_arg,
-				 const char *moment, const uint8_t *bytes, const char *remark)
+				 const char *moment, const uint8_t *bytes, const char *suffix)
 {
 	SCOPED_ARENA(arena);
 	struct npy npy = npy_of_memory(typed_arg, bytes, &arena);
@@ -75,7 +75,7 @@ static int put_elements_and_tail(struct array_writer *writer, const struct typed
 				 .type = type_byte(),	      .access = typed_arg->access,
 				 .offset = typed_arg->offset, .size = npy.leftover};
 
-	if (put_array(writer, typed_arg, moment, &npy, remark) < 0)
+	if (put_array(writer, typed_arg, moment, &npy, suffix) < 0)
 		return -1;
 	if (!tail.size)
 		return 0;

@@ -89,7 +89,7 @@ static void print_divergences(FILE *out, const struct summary *summary, size_t i
 }
 
 /* Whether the first divergence arose although the replay differed from the recording in nothing. */
-static bool repeats_recording(const struct replay_report *report)
+static bool changed_nothing(const struct replay_report *report)
 {
 	const struct launch_result *first = &report->summary->first.result;
 
@@ -109,7 +109,7 @@ static void print_notes(FILE *out, const struct replay_report *report, size_t li
 			fprintf(out, " (and %zu more; see --verbose)", notes->count - limit);
 		fputc('\n', out);
 	}
-	if (report->summary->first.result.kernel && repeats_recording(report))
+	if (report->summary->first.result.kernel && changed_nothing(report))
 		fputs("Note      no option changed anything: the launch does not repeat its own "
 		      "result\n",
 		      out);

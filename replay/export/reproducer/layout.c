@@ -75,7 +75,8 @@ static const char *define_type(struct layout_header *layout, const struct type *
 	return own.name;
 }
 
-static void print_view(struct layout_header *layout, FILE *out, const struct typed_arg *typed_arg)
+static void print_typed_range(struct layout_header *layout, FILE *out,
+			      const struct typed_arg *typed_arg)
 {
 	struct generator *gen = layout->gen;
 	const char *name = typed_arg->name;
@@ -111,7 +112,7 @@ struct bytes gen_layout(struct generator *gen)
 		fprintf(views.out, "\nstatic const struct typed_range %s_views[] = {\n",
 			gen->names[i]);
 		for (size_t j = 0; j < spec->blocks[i].typed_arg_count; j++)
-			print_view(&layout, views.out, &spec->blocks[i].typed_args[j]);
+			print_typed_range(&layout, views.out, &spec->blocks[i].typed_args[j]);
 		fputs("\t{0},\n};\n", views.out);
 	}
 	fputs(text_buffer_close(&views, gen->arena).data, layout.out);

@@ -127,13 +127,13 @@ static void note_builds(const struct spec_builder *builder, const struct recipe 
 		note_builds(builder, recipe->objects[i]);
 }
 
-/* Counts the steps of a build as a program would make them, giving up beyond `most`. */
-static size_t count_steps(const struct recipe *recipe, size_t most)
+/* Counts the steps of a build as a program would make them, giving up beyond `limit`. */
+static size_t count_steps(const struct recipe *recipe, size_t limit)
 {
 	size_t count = 1;
 
-	for (size_t i = 0; i < recipe->object_count && count <= most; i++)
-		count += count_steps(recipe->objects[i], most - count);
+	for (size_t i = 0; i < recipe->object_count && count <= limit; i++)
+		count += count_steps(recipe->objects[i], limit - count);
 	return count;
 }
 
@@ -208,7 +208,7 @@ static int find_inputs(const struct spec_builder *builder)
 	return note_memory(builder, &plan);
 }
 
-static void keep_subject(void *context, const struct typed_arg *typed_arg)
+static void keep_typed_arg(void *context, const struct typed_arg *typed_arg)
 {
 	const struct spec_builder *builder = context;
 	assert(typed_arg->access < builder->spec->job.block_count);
@@ -296,7 +296,7 @@ static int find_results(const struct spec_builder *builder)
 		builder->spec->blocks[i].after = (struct bytes){bytes, after->size};
 	}
 	if (selected_launch_visit_memory(builder->spec->selected, builder->shared->compare_options,
-					 builder->types, keep_subject, (void *)builder,
+					 builder->types, keep_typed_arg, (void *)builder,
 					 builder->arena, builder->err) < 0)
 		return -1;
 	for (size_t i = 0; i < command->argument_count; i++)

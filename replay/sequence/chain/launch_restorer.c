@@ -49,7 +49,7 @@ int launch_restorer_next(struct launch_restorer *restorer, struct command *launc
 	struct memory_tracker *tracker = restorer->replayer->tracker;
 	*launch = result.command;
 	restorer->no_inputs_reason = memory_tracker_why_no_inputs(tracker, launch);
-	restorer->no_outputs_reason =
+	restorer->no_results_reason =
 		memory_tracker_has_outputs(tracker, launch) ? NULL : result.lost;
 	return 1;
 }

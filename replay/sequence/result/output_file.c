@@ -37,8 +37,8 @@ int output_file_open(struct output_file *file, const struct output_options *opti
 	    capture_size_limit(0, &limits.max_size, err) < 0)
 		return -1;
 	*file = (struct output_file){.path = options->path};
-	file->draft = must(destination_temp_path(file->path, &file->arena));
-	file->writer = writer_create(file->draft, run, limits, err);
+	file->temp_path = must(destination_temp_path(file->path, &file->arena));
+	file->writer = writer_create(file->temp_path, run, limits, err);
 	if (file->writer)
 		return 0;
 	arena_free(&file->arena);
@@ -54,7 +54,7 @@ int output_file_close(struct output_file *file, const char *stop_reason, bool ha
 	/* SQLite would apply the journal of the earlier capture to the new one. */
 	if (is_whole)
 		unlink(must(arena_printf(&file->arena, "%s-journal", file->path)));
-	if (destination_commit(file->path, file->draft, is_whole, err) < 0)
+	if (destination_commit(file->path, file->temp_path, is_whole, err) < 0)
 		status = -1;
 	arena_free(&file->arena);
 	return status;

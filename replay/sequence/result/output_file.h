@@ -18,10 +18,11 @@ struct output_options {
 int output_check_path(const struct output_options *options, const struct reader *reader,
 		      struct error *err);
 
-/* A capture that is being written. If it replaces a file, it is written to `draft` beside that. */
+/* A capture that is being written. If it replaces a file, it is written to `temp_path` beside that.
+ */
 struct output_file {
 	struct writer *writer;
-	const char *path, *draft;
+	const char *path, *temp_path;
 	struct arena arena;
 };
 

@@ -5,7 +5,7 @@ import functools
 import harness
 
 
-def _garbage(byte):
+def _uninit_fill(byte):
     """What makes PoCL's new buffers, which it mallocs, hold this byte."""
     if not harness.ASAN:
         return {"MALLOC_PERTURB_": 255 - byte}
@@ -19,7 +19,7 @@ def capture(script, garbage=0x11, flags=()):
     path = harness.new_folder() / "run.db"
     statements = filter(None, map(str.strip, script.split(";")))
     return harness.record(path, harness.program("scripted"), *statements,
-                          on="pocl", env=_garbage(garbage), flags=flags)
+                          on="pocl", env=_uninit_fill(garbage), flags=flags)
 
 
 def diff(*arguments, status):
