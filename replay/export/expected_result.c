@@ -28,8 +28,6 @@ int expected_result_find(struct expected_result *expected, struct reader *reader
 	struct command *command = &expected->command;
 	int64_t number = selected->command.launch.number;
 	int found = reader_next_launch(reader, (uint64_t)number, command, arena, err);
-	const struct kernel *kernel;
-	const struct build *build;
 
 	if (found < 0)
 		return -1;
@@ -37,9 +35,16 @@ int expected_result_find(struct expected_result *expected, struct reader *reader
 	    reader_run(reader)->mode == MODE_LIGHT)
 		return fail(err, "%s lacks the result of launch %" PRId64, reader_path(reader),
 			    number);
-	if (!(kernel = reader_kernel(reader, command->launch.kernel, err)) ||
-	    !(build = reader_build(reader, kernel->build, err)) ||
-	    !(expected->device = reader_device(reader, build->device, err)))
+
+	const struct kernel *kernel = reader_kernel(reader, command->launch.kernel, err);
+	if (!kernel)
+		return -1;
+
+	const struct build *build = reader_build(reader, kernel->build, err);
+	if (!build)
+		return -1;
+	expected->device = reader_device(reader, build->device, err);
+	if (!expected->device)
 		return -1;
 	if (strcmp(kernel->name, selected->kernel->name) != 0 ||
 	    !have_same_inputs(command, &selected->command))

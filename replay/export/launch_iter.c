@@ -31,7 +31,8 @@ int launch_iter_next(struct launch_iter *iter, struct selected_launch *selected,
 
 	if (found <= 0)
 		return found;
-	if (!(selected->kernel = reader_kernel(iter->reader, command->launch.kernel, err)))
+	selected->kernel = reader_kernel(iter->reader, command->launch.kernel, err);
+	if (!selected->kernel)
 		return -1;
 	selected->no_inputs_reason = why_not_replayable(command, arena);
 	if (!selected->no_inputs_reason)

@@ -48,6 +48,7 @@ static int create_file(struct subset *subset, struct error *err)
 	return output_file_open(&subset->file, options, subset->reader, &run, err);
 }
 
+/* Also marks the key as copied, so this is true only once for each key. */
 static bool is_new(struct subset *subset, struct digest key)
 {
 	return MAP_MARK(&subset->copied, key);
@@ -69,10 +70,9 @@ static int put_record(struct subset *subset, enum record_kind kind, const void *
 
 static int copy_device(struct subset *subset, uint64_t id, struct error *err)
 {
-	return is_new_record(subset, RECORD_DEVICE, id)
-		       ? put_record(subset, RECORD_DEVICE, reader_device(subset->reader, id, err),
-				    err)
-		       : 0;
+	if (!is_new_record(subset, RECORD_DEVICE, id))
+		return 0;
+	return put_record(subset, RECORD_DEVICE, reader_device(subset->reader, id, err), err);
 }
 
 static int copy_queue(struct subset *subset, uint64_t id, struct error *err)
@@ -81,9 +81,9 @@ static int copy_queue(struct subset *subset, uint64_t id, struct error *err)
 		return 0;
 
 	const struct queue *queue = reader_queue(subset->reader, id, err);
-	return put_record(subset, RECORD_QUEUE, queue, err) < 0
-		       ? -1
-		       : copy_device(subset, queue->device, err);
+	if (put_record(subset, RECORD_QUEUE, queue, err) < 0)
+		return -1;
+	return copy_device(subset, queue->device, err);
 }
 
 static void want_build(struct subset *subset, uint64_t id)
@@ -112,6 +112,7 @@ static int copy_kernel(struct subset *subset, const struct kernel *kernel, struc
 	return put_record(subset, RECORD_KERNEL, kernel, err);
 }
 
+/* Copies a memory object, and the object that it is a part of. */
 static int copy_memory(struct subset *subset, uint64_t id, struct error *err)
 {
 	for (struct memory memory; is_new_record(subset, RECORD_MEMORY, id); id = memory.root)
@@ -151,10 +152,10 @@ int subset_add(struct subset *subset, const struct selected_launch *selected, st
 
 int subset_close(struct subset *subset, const char *stop_reason, bool has_failed, struct error *err)
 {
-	int status = subset->file.writer
-			     ? output_file_close(&subset->file, stop_reason, has_failed, err)
-			     : 0;
+	int status = 0;
 
+	if (subset->file.writer)
+		status = output_file_close(&subset->file, stop_reason, has_failed, err);
 	map_free(&subset->copied);
 	arena_free(&subset->arena);
 	free(subset);

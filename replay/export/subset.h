@@ -14,7 +14,6 @@ struct subset;
 struct subset *subset_open(const struct output_options *options, struct launch_iter *iter,
 			   struct error *err);
 int subset_add(struct subset *subset, const struct selected_launch *selected, struct error *err);
-/* Frees the subset. `stop_reason` says why launches are missing, or is NULL. See
- * output_file_close(). */
+/* As output_file_close(), and frees the subset. `stop_reason` says why launches are missing. */
 int subset_close(struct subset *subset, const char *stop_reason, bool has_failed,
 		 struct error *err);

@@ -44,7 +44,7 @@ struct report_field {
 	const char *label;
 	/* A number must be below this, or the shard is damaged. Every enumeration needs it. */
 	uint64_t limit;
-	/* The words that JSON has for the values of an enumeration. */
+	/* The words that JSON has for the values of an enumeration. Needs `limit`. */
 	const char *const *names;
 	/* JSON has null for a negative number. */
 	bool is_index;

@@ -101,10 +101,12 @@ static int put_memory(struct array_writer *writer, const struct typed_arg *typed
 
 	const uint8_t *after = content_copy(reader, &access->after, typed_arg->offset,
 					    typed_arg->size, &arena, writer->err);
-	return after ? put_elements_and_tail(writer, typed_arg, "after", after,
-					     memcmp(before, after, typed_arg->size) ? ", changed"
-										    : "")
-		     : -1;
+	if (!after)
+		return -1;
+
+	bool has_changed = memcmp(before, after, typed_arg->size) != 0;
+	return put_elements_and_tail(writer, typed_arg, "after", after,
+				     has_changed ? ", changed" : "");
 }
 
 static int put_value(struct array_writer *writer, size_t index,

@@ -88,7 +88,7 @@ static void print_divergences(FILE *out, const struct summary *summary, size_t i
 		print_divergence(out, "Far worse", worse, in_full >= 1, replay_side_names);
 }
 
-/* Whether the first divergence arose although the replay differed from the recording in nothing. */
+/* Whether the first divergence arose with the recorded device, flags and source. */
 static bool changed_nothing(const struct replay_report *report)
 {
 	const struct launch_result *first = &report->summary->first.result;

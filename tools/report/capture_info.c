@@ -84,10 +84,10 @@ int page_add_capture_info(struct page_data *page_data, struct reader *const *rea
 {
 	SCOPED_ARENA(arena);
 	struct audit *audits = must(arena_alloc(&arena, count, sizeof *audits));
+	const struct audit_options options = {0};
 
 	for (size_t i = 0; i < count; i++) {
-		if (audit_capture(&audits[i], readers[i], (struct audit_options){0}, &arena, err) <
-			    0 ||
+		if (audit_capture(&audits[i], readers[i], options, &arena, err) < 0 ||
 		    add_order(page_data, readers[i], err) < 0)
 			return -1;
 

@@ -29,8 +29,8 @@ struct launch_rows {
 	json_t *words, *indices;
 };
 
-void launch_rows_open(struct launch_rows *launch_rows, uint64_t expected);
-void launch_rows_add(struct launch_rows *launch_rows, const struct launch_result *result);
+void launch_rows_open(struct launch_rows *rows, uint64_t expected);
+void launch_rows_add(struct launch_rows *rows, const struct launch_result *result);
 /*
  * Returns the rows as a JSON array, and gives the caller the words. By its verdict, a row is
  *
@@ -42,5 +42,4 @@ void launch_rows_add(struct launch_rows *launch_rows, const struct launch_result
  * out of order. The elements are 0 if they were not measured. The last form ends in an extra 1 if a
  * NaN or an infinity came or went.
  */
-struct bytes launch_rows_close(struct launch_rows *launch_rows, json_t **words,
-			       struct arena *arena);
+struct bytes launch_rows_close(struct launch_rows *rows, json_t **words, struct arena *arena);

@@ -32,9 +32,7 @@ static void print_head(const struct launch_view *view, struct arena *arena)
 		print_field("Doubt", "%s", command->doubt);
 }
 
-/*
- * Prints the lines from `first` to `last` with their numbers. Returns the lines of the whole text.
- */
+/* Prints the lines from `first` to `last`, numbered. Returns how many lines the text has. */
 static uint64_t print_lines(struct bytes text, uint64_t first, uint64_t last)
 {
 	const char *at = text.data, *end = at + text.size;

@@ -22,8 +22,7 @@ struct walk {
 	size_t wrong, tolerated;
 	/* No tolerance applies. */
 	bool is_exact;
-	/* Whether any pair of values that differ looks like nonzero integers, or like no integers.
-	 */
+	/* Whether some differing pair looks like nonzero integers; and like no integers. */
 	bool saw_integers, saw_others;
 	/* The largest error so far, and its offset. A second walk prints that value alone. */
 	double worst;
@@ -116,7 +115,7 @@ static bool is_tolerated(const struct value_type *type, uint64_t got, uint64_t e
 		error * unit <= tolerance.abs);
 }
 
-/* As a float it would be a denormal or an odd NaN, which pass almost any tolerance. */
+/* Read as a float, a small integer is a denormal or a NaN, which pass almost any tolerance. */
 static bool is_small(const struct value_type *integer, uint64_t bits)
 {
 	return steps_between(integer, bits, 0) < UINT64_C(1)
@@ -170,7 +169,10 @@ static void print_place(const struct typed_range *view, size_t offset, const str
 	print_path(path);
 }
 
-/* Negation leaves an integer's other bits. Zeros, and a change of sign alone, show nothing. */
+/*
+ * Whether two floats look like small integers, perhaps negated as floats. Zeros, and a change of
+ * sign alone, are no evidence of that.
+ */
 static bool are_integers(const struct value_type *integer, uint64_t a, uint64_t b)
 {
 	uint64_t sign = UINT64_C(1) << (8 * integer->size - 1);

@@ -54,7 +54,7 @@ static const char *definition_of(struct layout_header *layout, const struct type
 	return type->normalized ? gen_text(gen, "%s, .normalized = true", text) : text;
 }
 
-/* Returns the name of its variable. */
+/* Defines the type in layout.h, unless an equal one is there. Returns its variable's name. */
 static const char *define_type(struct layout_header *layout, const struct type *type)
 {
 	struct generator *gen = layout->gen;

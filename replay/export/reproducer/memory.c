@@ -54,11 +54,12 @@ const char *gen_image(struct generator *gen, const char *name, const struct imag
 		      uint64_t flags, const char *parent, const char *pixels)
 {
 	const char *shape = shape_text(gen, image);
-	const char *access = flags & CL_MEM_READ_ONLY	 ? "CL_MEM_READ_ONLY"
-			     : flags & CL_MEM_WRITE_ONLY ? "CL_MEM_WRITE_ONLY"
-			     : parent			 ? "0"
-							 : "CL_MEM_READ_WRITE";
+	const char *access = parent ? "0" : "CL_MEM_READ_WRITE";
 
+	if (flags & CL_MEM_READ_ONLY)
+		access = "CL_MEM_READ_ONLY";
+	else if (flags & CL_MEM_WRITE_ONLY)
+		access = "CL_MEM_WRITE_ONLY";
 	if (parent && image->row_pitch != image->width * image->pixel_size)
 		shape = gen_text(gen, "%s, .image_row_pitch = %" PRIu64, shape, image->row_pitch);
 	gen_line(gen, "cl_image_format %s_format = {%s};", name, format_text(gen, image));

@@ -127,7 +127,7 @@ static void note_builds(const struct spec_builder *builder, const struct recipe 
 		note_builds(builder, recipe->objects[i]);
 }
 
-/* Counts the steps of a build as a program would make them, giving up beyond `limit`. */
+/* Counts the steps of a build as a reproducer would make them, giving up beyond `limit`. */
 static size_t count_steps(const struct recipe *recipe, size_t limit)
 {
 	size_t count = 1;
@@ -142,12 +142,17 @@ static int find_program(const struct spec_builder *builder)
 	struct repro_spec *spec = builder->spec;
 	const struct build *build =
 		reader_build(builder->reader, spec->selected->kernel->build, builder->err);
-	struct recipe *recipe;
 
-	if (!build ||
-	    !(spec->device = reader_device(builder->reader, build->device, builder->err)) ||
-	    !(recipe = recipes_get(&builder->shared->recipes, build->id,
-				   target_for(builder->shared, spec->device), builder->err)))
+	if (!build)
+		return -1;
+	spec->device = reader_device(builder->reader, build->device, builder->err);
+	if (!spec->device)
+		return -1;
+
+	struct recipe *recipe =
+		recipes_get(&builder->shared->recipes, build->id,
+			    target_for(builder->shared, spec->device), builder->err);
+	if (!recipe)
 		return -1;
 	spec->recipe = recipe;
 	if (!spec->reason)
@@ -163,17 +168,19 @@ static int find_program(const struct spec_builder *builder)
 		note_builds(builder, recipe);
 		note_settings(builder);
 	}
-	return MIN(stale, 0);
+	return stale < 0 ? -1 : 0;
 }
 
 static int note_memory(const struct spec_builder *builder, const struct plan *plan)
 {
 	int foreign = has_foreign_pointer(plan, builder->types, builder->err);
 
-	if (foreign > 0)
+	if (foreign < 0)
+		return -1;
+	if (foreign)
 		notes_add(builder->notes, "its data seems to hold a pointer to memory that was not "
 					  "recorded; if the kernel follows that, it will crash");
-	for (size_t i = 0; foreign >= 0 && i < plan->job.block_count; i++) {
+	for (size_t i = 0; i < plan->job.block_count; i++) {
 		struct memory memory;
 
 		if (reader_memory(builder->reader, plan->job.blocks[i].name.memory, &memory,
@@ -183,7 +190,7 @@ static int note_memory(const struct spec_builder *builder, const struct plan *pl
 			notes_add(builder->notes, "%s stands in for unified shared memory",
 				  plan->job.blocks[i].kind == BLOCK_SVM ? "SVM" : "a buffer");
 	}
-	return MIN(foreign, 0);
+	return 0;
 }
 
 static int find_inputs(const struct spec_builder *builder)
@@ -211,6 +218,7 @@ static int find_inputs(const struct spec_builder *builder)
 static void keep_typed_arg(void *context, const struct typed_arg *typed_arg)
 {
 	const struct spec_builder *builder = context;
+
 	assert(typed_arg->access < builder->spec->job.block_count);
 
 	struct repro_block *block = &builder->spec->blocks[typed_arg->access];
@@ -264,16 +272,19 @@ static int note_if_printing(const struct spec_builder *builder)
 	struct repro_context *shared = builder->shared;
 	const struct kernel *kernel =
 		reader_kernel(builder->reader, builder->command->launch.kernel, builder->err);
-	const struct printf_usage *usage =
-		kernel ? printf_usage_of(&shared->printf_cache, builder->reader, kernel,
-					 builder->err)
-		       : NULL;
 
-	if (usage && usage->traits && !shared->compare_options->ignores_printf)
+	if (!kernel)
+		return -1;
+
+	const struct printf_usage *usage =
+		printf_usage_of(&shared->printf_cache, builder->reader, kernel, builder->err);
+	if (!usage)
+		return -1;
+	if (usage->traits && !shared->compare_options->ignores_printf)
 		notes_add(builder->notes,
 			  "the program shows what %s prints, but checks memory alone",
 			  kernel->name);
-	return usage ? 0 : -1;
+	return 0;
 }
 
 static int find_results(const struct spec_builder *builder)
@@ -325,7 +336,8 @@ int repro_spec_make(struct repro_spec *spec, struct repro_context *shared,
 		return -1;
 	if (spec->reason)
 		return 0;
-	if (!(spec->signature = types_signature(builder.types, command, err)))
+	spec->signature = types_signature(builder.types, command, err);
+	if (!spec->signature)
 		return -1;
 	if (!selected->no_results_reason)
 		return find_results(&builder);

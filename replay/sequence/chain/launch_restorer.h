@@ -7,9 +7,7 @@
 #include "replay/sequence/replayer.h"
 
 struct launch_restorer {
-	/*
-	 * Why the last launch's inputs, or its recorded results, cannot be read; NULL if they can.
-	 */
+	/* Why the last launch's inputs, or recorded results, cannot be read; NULL if they can. */
 	const char *no_inputs_reason, *no_results_reason;
 
 	/* A light capture has the replayer, and a full one the lookahead. */

@@ -25,9 +25,7 @@ static inline bool tracks_differ(struct tracks tracks)
 	return !chunk_list_equal(tracks.recorded, tracks.replayed);
 }
 
-/*
- * Starts to track the object if that is new. On failure, returns NULL and the pool has the error.
- */
+/* Starts to track an object that is new. On failure, returns NULL and the pool has the error. */
 struct tracked_memory *tracked_memory_get(struct memory_tracker *tracker, uint64_t memory);
 struct tracks tracked_memory_read(struct memory_tracker *tracker,
 				  const struct tracked_memory *tracked, struct region region,

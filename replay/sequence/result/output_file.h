@@ -10,16 +10,15 @@ struct output_options {
 	bool force;
 	/* The SELECT options as typed, or NULL. */
 	const char *launches, *kernels;
-	/* As in struct run if this is one of several processes, whose number `path` has; else 0. */
+	/* As in struct run, for one of several processes, whose `path` is numbered. Else 0. */
 	uint64_t recording, process, later_launchers;
 };
 
-/* Fails if a file is at the path that may not be replaced. */
+/* Fails if the path holds a file that may not be replaced. */
 int output_check_path(const struct output_options *options, const struct reader *reader,
 		      struct error *err);
 
-/* A capture that is being written. If it replaces a file, it is written to `temp_path` beside that.
- */
+/* A capture that is being written. One that replaces a file goes to `temp_path` until it ends. */
 struct output_file {
 	struct writer *writer;
 	const char *path, *temp_path;

@@ -3,7 +3,7 @@
  *
  * A replay is a series of events: each launch's result, and an end or an error for each capture.
  * The events are either shown at once or saved in a shard's file. The other files of this folder
- * take the results one by one, and keep an amount that does not grow with the number of launches:
+ * take the results one by one, in memory that does not grow with the number of launches:
  *
  *   replay_info     what a report says about a capture's replay as a whole
  *   growth          the error against the launch number, for --chain

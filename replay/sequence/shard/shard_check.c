@@ -96,7 +96,8 @@ struct seen_pair {
 
 /*
  * Launches of one recorded device must have been replayed on one model of device in all shards.
- * Returns 1 if the pair is not among `seen`, else 0, or -1.
+ * Gives the pair the target of an earlier pair with the same model. Returns 1 if the pair is not
+ * among `seen`, else 0, or -1.
  */
 static int check_device_pair(struct saved_device_pair *pair, const char *path,
 			     const struct seen_pair *seen, size_t count, struct error *err)
