@@ -96,7 +96,7 @@ def program(name, folder="tests/programs"):
 
 
 def new_folder():
-    """For what outlives one test."""
+    """A folder for files that outlive one test."""
     return Path(tempfile.mkdtemp(dir=scratch))
 
 

@@ -12,7 +12,7 @@ import craft
 import harness
 import runtimes
 
-# Far more than any scenario takes, and the price of a deadlock.
+# Far more than any scenario takes. A deadlock costs this long.
 TIME_LIMIT = 60
 # As in programs/support/support.h.
 ITEMS = 256
@@ -114,7 +114,7 @@ class Capture:
         harness.assert_identical(self.replay(), launches)
 
     def assert_faithful(self, launches):
-        """All is there and replays, and a changed kernel would be noticed."""
+        """The capture is whole, replays, and shows up a changed kernel."""
         assert self.launches() == list(range(launches))
         assert self.value("SELECT state FROM run") == "sealed"
         self.assert_replays(launches)

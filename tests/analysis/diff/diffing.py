@@ -6,7 +6,7 @@ import harness
 
 
 def _uninit_fill(byte):
-    """What makes PoCL's new buffers, which it mallocs, hold this byte."""
+    """Variables under which PoCL's new buffers, from malloc, hold `byte`."""
     if not harness.ASAN:
         return {"MALLOC_PERTURB_": 255 - byte}
     return {"ASAN_OPTIONS": f"{harness.ASAN_OPTIONS}:detect_leaks=0:"
@@ -14,12 +14,13 @@ def _uninit_fill(byte):
 
 
 @functools.lru_cache(maxsize=None)
-def capture(script, garbage=0x11, flags=()):
+def capture(script, uninit_byte=0x11, flags=()):
     """The capture of a script whose statements end in semicolons."""
     path = harness.new_folder() / "run.db"
     statements = filter(None, map(str.strip, script.split(";")))
     return harness.record(path, harness.program("scripted"), *statements,
-                          on="pocl", env=_uninit_fill(garbage), flags=flags)
+                          on="pocl", env=_uninit_fill(uninit_byte),
+                          flags=flags)
 
 
 def diff(*arguments, status):
@@ -27,7 +28,7 @@ def diff(*arguments, status):
 
 
 def captures(first, second, flags=()):
-    """The second run has other garbage than the first."""
+    """Uninitialised memory holds another byte in each of the two runs."""
     return capture(first, 0x11, flags), capture(second, 0x22, flags)
 
 

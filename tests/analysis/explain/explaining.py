@@ -12,7 +12,7 @@ with its kernels in one string. Its first comments are its data:
     sides     runtimes, as RECORDED or RECORDED>OTHER
     flags     what the finding's flags must be; | separates choices
     verified  the remedy must have been verified
-    says      words that the verdict must have
+    says      words that the finding's summary (its key `verdict`) must have
     missed    why explain may miss it; its test fails only on an accusation
     place     FILE:LINE, for a line in a header
 
@@ -33,7 +33,7 @@ FOLDER = Path(__file__).resolve().parent / "cases"
 DEFAULTS = {"steps": "empty:256 floats:256 run:k:256:64:b0,b1 read:0",
             "sides": "pocl oclgrind intel", "build": "", "options": "",
             "setting": ""}
-# So that a busy machine changes no verdict. The cases keep the default budget.
+# So that a busy machine changes no finding. The cases keep the default budget.
 AMPLE = ("--budget", 600)
 # The causes that blame the program or a compiler.
 ACCUSATIONS = {"uninitialized-memory", "out-of-bounds", "data-race",

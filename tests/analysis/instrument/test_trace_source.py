@@ -201,8 +201,8 @@ def test_windows_line_ends_and_a_byte_order_mark(tmp_path):
     assert place["text"].endswith("HERE")
 
 
-def test_without_libclang_the_obstacle_is_named(tmp_path):
+def test_without_libclang_the_reason_is_named(tmp_path):
     case = Case(tmp_path, "kernel void k(global int *x) { *x = 1; }", zeros())
     (answer,) = tracer(case.capture, "sites", on=case.on,
                        env={"CLDIVERGE_LIBCLANG": tmp_path / "none.so"})
-    assert "libclang is not installed" in answer["obstacle"]
+    assert "libclang is not installed" in answer["reason"]

@@ -123,7 +123,7 @@ def test_different_code_is_not_blamed_on_an_operation(tmp_path):
         #endif
     }""", zeros(), reals()).trace(*STRICT)
     assert trace["first"] is None
-    assert "different code" in trace["obstacle"]
+    assert "different code" in trace["reason"]
 
 
 @pytest.mark.long
@@ -290,7 +290,7 @@ def test_butterflies_round_a_barrier(tmp_path, pocl, intel):
     answer = case.ask("trace", "rounding", "--icd", intel.icd)
     if answer["trace"] is None:
         pytest.skip("this version of Intel's compiler gets it right")
-    assert answer["rounding"]["verdict"] == "cannot"
+    assert answer["rounding"]["answer"] == "cannot"
     violation = answer["trace"]["violation"]
     assert violation["place"]["line"] == line_of(case.source)
     assert conformances(violation) == ["within", "outside"]
@@ -311,7 +311,7 @@ def test_a_compensated_sum_that_the_optimiser_undoes(tmp_path, pocl):
     answer = case.ask("trace", "rounding", "--add-flags",
                       "-cl-fast-relaxed-math")
     trace = answer["trace"]
-    assert answer["rounding"]["verdict"] == "can"
+    assert answer["rounding"]["answer"] == "can"
     assert trace["violation"] is None
     place = trace["sensitive"] or trace["first"]["place"]
     assert place["line"] == line_of(case.source), trace

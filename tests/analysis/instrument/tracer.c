@@ -128,7 +128,7 @@ static json_t *trace(int unused)
 	json_t *origins = json_array();
 	for (size_t i = 0; i < trace.origin_count; i++)
 		json_array_append_new(origins, operation_json(trace.origins[i]));
-	return json_pack("{so so so sb so so so so}", "obstacle", json_text(trace.reason), "first",
+	return json_pack("{so so so sb so so so so}", "reason", json_text(trace.reason), "first",
 			 operation_or_null(trace.first), "origins", origins, "presumed",
 			 trace.is_uncertain, "violation", operation_or_null(trace.violation),
 			 "undefined", operation_or_null(trace.undefined), "amplifier",
@@ -138,13 +138,13 @@ static json_t *trace(int unused)
 
 static json_t *weigh_rounding(int unused)
 {
-	static const char *const verdicts[] = {"unknown", "can", "cannot", "none"};
+	static const char *const answers[] = {"unknown", "can", "cannot", "none"};
 
 	if (!session.pair.difference)
 		return json_null();
 
 	struct rounding rounding = rounding_explains(&session.pair, &session.arena);
-	return json_pack("{ss ss}", "verdict", verdicts[rounding.answer], "text", rounding.text);
+	return json_pack("{ss ss}", "answer", answers[rounding.answer], "text", rounding.text);
 }
 
 static json_t *run_widened(int width)
@@ -228,7 +228,7 @@ static const char *open_sides(void)
 static void examine(char **words)
 {
 	const char *reason = open_sides();
-	json_t *answer = json_pack("{ss so}", "kernel", session.launch.kernel->name, "obstacle",
+	json_t *answer = json_pack("{ss so}", "kernel", session.launch.kernel->name, "reason",
 				   json_text(reason));
 
 	for (; *words && !reason; words++)

@@ -50,7 +50,7 @@ class Case:
 
     def ask(self, *words, **settings):
         (answer,) = tracer(self.capture, *words, on=self.on, **settings)
-        assert answer["obstacle"] is None, answer
+        assert answer["reason"] is None, answer
         return answer
 
     def trace(self, *words, **settings):
@@ -64,4 +64,4 @@ class Case:
         return trace["first"]
 
     def rounding(self, *words):
-        return self.ask("rounding", *words)["rounding"]["verdict"]
+        return self.ask("rounding", *words)["rounding"]["answer"]

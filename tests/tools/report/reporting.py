@@ -102,7 +102,7 @@ def report(*arguments, status=1, **options):
 
 
 def grid(heatmap, key="errors"):
-    """The bytes of a map, by row, column and channel."""
+    """The bytes of a heatmap, by row, column and channel."""
     data = base64.b64decode(heatmap[key] + "==")
     shape = heatmap["rows"], heatmap["columns"], -1
     return np.frombuffer(data, np.uint8).reshape(shape)
