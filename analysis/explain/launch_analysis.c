@@ -187,10 +187,12 @@ struct execution analysis_compare(struct launch_analysis *analysis, struct arena
 	analysis->difference = doubt ? NULL : worst_of(&judgement);
 
 	const struct recipe *recipe = runner_recipe(analysis->runner, &analysis->launch, &setup);
-	if (recipe && recipe->untested && !analysis->difference &&
-	    !analysis->sides[REFERENCE].reason)
+	const char *untested = recipe ? recipe->untested : NULL;
+	if (result.is_retry && result.outputs)
+		untested = CRASHED_BEFORE_RETRY;
+	if (untested && !analysis->difference && !analysis->sides[REFERENCE].reason)
 		analysis->sides[REFERENCE].reason =
-			analysis_printf(analysis, UNTESTED_MATCH, recipe->untested);
+			analysis_printf(analysis, UNTESTED_MATCH, untested);
 	return result;
 }
 

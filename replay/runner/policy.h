@@ -36,6 +36,9 @@
 /* Each recheck builds the program anew, so a replay rechecks only this many launches. */
 #define MAX_RECHECKED_LAUNCHES 8
 
+/* Why a retry that matches is no pass: the crash may be the launch's own. */
+#define CRASHED_BEFORE_RETRY "it crashed before it ran well in a fresh process"
+
 /* Why the capture does not allow a launch to be executed again; NULL if it does. */
 const char *why_not_replayable(const struct command *command, struct arena *arena);
 

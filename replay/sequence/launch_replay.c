@@ -11,7 +11,7 @@
 
 static void note_transient_crash(struct launch_replay *replay)
 {
-	replay->untested = "it crashed before it ran well in a fresh process";
+	replay->untested = CRASHED_BEFORE_RETRY;
 	notes_add(replay->replayer->notes,
 		  "launch %" PRId64 " crashed, then ran well in a fresh process: it is not "
 		  "deterministic, or an earlier kernel wrote out of bounds",

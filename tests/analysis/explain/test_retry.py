@@ -14,11 +14,12 @@ kernel void steady(global uint *a) {
 }"""
 
 
-def test_an_inherited_crash_is_retried(tmp_path, pocl):
+def test_an_inherited_crash_is_retried_but_is_no_pass(tmp_path, pocl):
     capture = record_kernels(tmp_path, STEADY, "steady*2", on=pocl)
     source = tmp_path / "damaging.cl"
     source.write_text(DAMAGING)
     report = explain(capture, "--source", source, "--add-flags",
-                     flag_for_globals(on=pocl), on=pocl, status=0)
+                     flag_for_globals(on=pocl), on=pocl, status=2)
     assert report["findings"] == []
-    assert report["summary"]["compared"] == 2
+    assert not report["complete"]
+    assert "crashed before it ran well" in str(report)
