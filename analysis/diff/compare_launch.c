@@ -253,7 +253,7 @@ static int compare_pair(const struct launch_pair *pair, struct diff_launch *laun
 		const struct difference *difference = &result->judgement.differences[i];
 
 		state->has_other_padding |= difference->comparison.differing_padding != 0;
-		state->is_doubtful |= difference->has_only_addresses;
+		state->is_doubtful |= difference->is_inconclusive;
 	}
 	if (result->verdict == VERDICT_IDENTICAL && diff_selects(pair->diff, launch->step) &&
 	    note_uploads_without_effect(pair) < 0)

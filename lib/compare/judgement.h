@@ -31,8 +31,8 @@ struct text_difference {
 	FIELD(struct typed_arg, typed_arg, NO_KEY) \
 	/* Identical if only padding differs; skipped if the bytes cannot decide. */ \
 	FIELD(enum verdict, verdict, "verdict", .names = verdict_names, .limit = VERDICTS) \
-	/* Skipped because only addresses of buffers differ; see address_filter.h. */ \
-	FIELD(bool, has_only_addresses, NO_KEY) \
+	/* Skipped because only addresses of buffers differ, or gaps that may be mere padding. */ \
+	FIELD(bool, is_inconclusive, NO_KEY) \
 	FIELD(struct comparison, comparison, NO_KEY) \
 	/* Set if a light capture lacks the bytes. Only `type` and `elements` are then known. */ \
 	OPTIONAL_FIELD(const struct unmeasured, unmeasured, NO_KEY) \

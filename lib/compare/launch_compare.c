@@ -73,13 +73,13 @@ static int exclude_uninit_from_peak(struct access_comparer *comparer, struct dif
 	return 0;
 }
 
-static void add_measured(struct access_comparer *comparer, struct difference *difference)
+/* `reason` says why the differing values decide nothing, or is NULL. */
+static void add_measured(struct access_comparer *comparer, struct difference *difference,
+			 const char *reason)
 {
-	const char *reason = NULL;
-
-	if (difference->has_only_addresses) {
+	if (reason) {
 		difference->verdict = VERDICT_SKIPPED;
-		reason = "it stores addresses of buffers, which cannot be compared between runs";
+		difference->is_inconclusive = true;
 	} else if (difference->comparison.beyond_tolerance) {
 		difference->verdict = VERDICT_DIVERGED;
 	} else if (difference->comparison.differing) {
@@ -117,11 +117,11 @@ static void add_unmeasured(struct access_comparer *comparer, struct difference *
 
 /*
  * Compares without the addresses of buffers first. If nothing else is beyond the tolerance,
- * compares again with them, and marks the difference as having only addresses.
+ * compares again with them, and sets `reason`.
  */
 static int compare_values(struct access_comparer *comparer, struct difference *difference,
 			  const struct compared_side sides[2], const struct tolerance *tolerance,
-			  struct difference_filter *filter)
+			  struct difference_filter *filter, const char **reason)
 {
 	const struct typed_arg *typed_arg = &difference->typed_arg;
 	struct address_filter addresses = {.inner = filter, typed_arg->type, sides};
@@ -138,9 +138,46 @@ static int compare_values(struct access_comparer *comparer, struct difference *d
 		return -1;
 	if (!addresses.has_excluded_address || difference->comparison.beyond_tolerance)
 		return 0;
-	difference->has_only_addresses = true;
+	*reason = "it stores addresses of buffers, which cannot be compared between runs";
 	return compare_filtered(typed_arg->type, sides[0], sides[1], typed_arg->size, tolerance,
 				filter, &difference->comparison, comparer->arena, comparer->err);
+}
+
+/*
+ * If gaps that may hold data differ, and no value is beyond the tolerance, compares again with the
+ * padding as values, and sets `reason`.
+ */
+static int compare_doubtful_gaps(struct access_comparer *comparer, struct difference *difference,
+				 const struct compared_side sides[2],
+				 const struct tolerance *tolerance,
+				 struct difference_filter *filter, const char **reason)
+{
+	SCOPED_ARENA(scratch);
+	struct typed_arg *typed_arg = &difference->typed_arg;
+	struct comparison *comparison = &difference->comparison, gaps;
+
+	if (!typed_arg->has_doubtful_gaps || !comparison->differing_padding ||
+	    comparison->beyond_tolerance)
+		return 0;
+	if (compare_bytes(type_with_whole_vectors(typed_arg->type, &scratch), sides[0], sides[1],
+			  typed_arg->size, tolerance, &gaps, &scratch, comparer->err) < 0)
+		return -1;
+	if (!gaps.differing_padding)
+		return 0;
+
+	const struct type *filled = type_without_padding(typed_arg->type, comparer->arena);
+	struct comparison with_padding;
+	if (compare_filtered(filled, sides[0], sides[1], typed_arg->size, tolerance, filter,
+			     &with_padding, comparer->arena, comparer->err) < 0)
+		return -1;
+	/* The filter may have rejected every byte of the padding. */
+	if (with_padding.differing_values == comparison->differing_values)
+		return 0;
+	typed_arg->type = filled;
+	*comparison = with_padding;
+	*reason = "the padding of its structs differs, and a store may have run past a member "
+		  "into it";
+	return 0;
 }
 
 static int compare_typed_arg(struct access_comparer *comparer, struct difference *difference,
@@ -172,13 +209,15 @@ static int compare_typed_arg(struct access_comparer *comparer, struct difference
 	}
 
 	const struct compared_side sides[2] = {reference, other};
-	if (compare_values(comparer, difference, sides, &tolerance, filter) < 0)
+	const char *reason = NULL;
+	if (compare_values(comparer, difference, sides, &tolerance, filter, &reason) < 0 ||
+	    compare_doubtful_gaps(comparer, difference, sides, &tolerance, filter, &reason) < 0)
 		return -1;
 	if (!comparison->differing && !comparison->differing_padding)
 		return 0;
 	if (exclude_uninit_from_peak(comparer, difference) < 0)
 		return -1;
-	add_measured(comparer, difference);
+	add_measured(comparer, difference, reason);
 
 	struct difference_observer *observer = comparer->options->observer;
 	return observer ? observer->observe(observer, difference, sides, filter, comparer->err) : 0;

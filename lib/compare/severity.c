@@ -167,7 +167,7 @@ struct difference_stats difference_stats_of_worst(const struct judgement *judgem
 	for (size_t i = 0; i < judgement->count; i++) {
 		struct difference_stats own = difference_stats_of(&judgement->differences[i]);
 
-		if (!judgement->differences[i].has_only_addresses &&
+		if (!judgement->differences[i].is_inconclusive &&
 		    difference_stats_exceed(&own, &worst))
 			worst = own;
 	}

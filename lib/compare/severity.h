@@ -108,7 +108,7 @@ struct difference_stats {
 };
 
 struct difference_stats difference_stats_of(const struct difference *difference);
-/* Ignores arguments in which only addresses differ. */
+/* Ignores arguments whose difference is inconclusive. */
 struct difference_stats difference_stats_of_worst(const struct judgement *judgement);
 /* Orders by changes of NaN and infinity, then by the error, then by ULP. */
 bool difference_stats_exceed(const struct difference_stats *a, const struct difference_stats *b);

@@ -165,6 +165,29 @@ static int check_self_pointers(struct reader *reader, const struct command *laun
 	return 0;
 }
 
+/*
+ * Whole structs may also be stored through another argument in the same memory. If that has the
+ * same type and is never cast, its `may_overrun` covers the stores through every argument.
+ */
+static void find_struct_stores(const struct command *launch, const struct signature *signature,
+			       struct typed_arg *typed_arg)
+{
+	const struct type *declared = signature->parameters[typed_arg->argument].type;
+
+	for (size_t i = 0; i < launch->argument_count; i++) {
+		const struct parameter_type *parameter = &signature->parameters[i];
+
+		if (!launch->arguments[i].memory ||
+		    launch->arguments[i].access != typed_arg->access ||
+		    !parameter->may_store_structs)
+			continue;
+		typed_arg->may_store_structs = true;
+		if (parameter->never_cast && declared && declared->has_padding && parameter->type &&
+		    type_equal(declared, parameter->type))
+			typed_arg->may_overrun = parameter->may_overrun;
+	}
+}
+
 static int apply_parameter(struct reader *reader, const struct command *launch,
 			   const struct signature *signature, uint64_t address,
 			   struct typed_arg *typed_arg, struct arena *arena, struct error *err)
@@ -177,6 +200,7 @@ static int apply_parameter(struct reader *reader, const struct command *launch,
 		typed_arg->reason = signature->reason;
 	if (choose_type(reader, launch, parameter, typed_arg, arena, err) < 0)
 		return -1;
+	find_struct_stores(launch, signature, typed_arg);
 	return check_self_pointers(reader, launch, address, parameter->loads_foreign_pointer,
 				   typed_arg, arena, err);
 }
@@ -283,6 +307,8 @@ int typed_arg_init(const struct compare_options *options, struct types *types,
 		typed_arg->origin = FROM_OPTION;
 		typed_arg->doubt = NULL;
 		typed_arg->may_be_copied = false;
+		if (typed_arg->may_store_structs)
+			typed_arg->may_overrun = false;
 	}
 	return check_recorded_overrun(typed_arg, types_reader(types), launch->id, arena, err);
 }
@@ -328,7 +354,11 @@ int typed_arg_check_overrun(struct typed_arg *typed_arg, struct reader *reader,
 			  (struct compared_side){after, typed_arg->offset}, size,
 			  &(struct tolerance){0}, &changes, &scratch, err) < 0)
 		return -1;
-	if (changes.differing_padding)
+	if (!changes.differing_padding)
+		return 0;
+	if (typed_arg->may_store_structs)
+		typed_arg->has_doubtful_gaps = true;
+	else
 		typed_arg->type = type_without_padding(typed_arg->type, arena);
 	return 0;
 }
@@ -384,6 +414,8 @@ void typed_arg_reconcile(struct typed_arg *typed_arg, const struct typed_arg *ot
 	typed_arg->takes_integers |= other->takes_integers;
 	typed_arg->may_be_copied |= other->may_be_copied;
 	typed_arg->may_overrun |= other->may_overrun;
+	typed_arg->may_store_structs |= other->may_store_structs;
+	typed_arg->has_doubtful_gaps |= other->has_doubtful_gaps;
 }
 
 struct tolerance typed_arg_tolerance(const struct typed_arg *typed_arg,

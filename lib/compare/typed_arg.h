@@ -31,8 +31,12 @@
 	FIELD(bool, takes_integers, NO_KEY) \
 	/* Nothing shows that the floats are results of arithmetic. */ \
 	FIELD(bool, may_be_copied, NO_KEY) \
-	/* A change in the gaps of the structs would be a store past a member. */ \
+	/* What may change a struct's gaps: a store past a member, or a store of a whole struct. \
+	 */ \
 	FIELD(bool, may_overrun, NO_KEY) \
+	FIELD(bool, may_store_structs, NO_KEY) \
+	/* The gaps have changed, and either kind of store may have done it. */ \
+	FIELD(bool, has_doubtful_gaps, NO_KEY) \
 	/* The root memory object, the launch's access, and the bytes within that access. */ \
 	FIELD(uint64_t, memory, "memory") \
 	FIELD(uint64_t, access, NO_KEY) \
@@ -72,8 +76,8 @@ void typed_arg_set_doubt(struct typed_arg *typed_arg, const char *doubt, struct 
 void typed_arg_reconcile(struct typed_arg *typed_arg, const struct typed_arg *other,
 			 struct arena *arena);
 /*
- * Makes the padding count as data if an execution has stored past a member into a gap. `after` is
- * what that execution left in the access.
+ * Makes the padding count as data if an execution has stored past a member into a gap, or sets
+ * `has_doubtful_gaps` if it may have. `after` is what that execution left in the access.
  */
 int typed_arg_check_overrun(struct typed_arg *typed_arg, struct reader *reader,
 			    const struct command *launch, const struct byte_source *after,

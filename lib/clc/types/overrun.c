@@ -84,21 +84,53 @@ bool subscript_is_in_bounds(CXCursor subscript, const struct loop_counter *count
 	return limit > 0 && limit <= (base.kind == CXType_Pointer ? 1 : clang.getNumElements(base));
 }
 
-bool member_precedes_gap(CXCursor member)
+static bool layout_contains(const json_t *whole, const json_t *part)
+{
+	const json_t *members = json_object_get(whole, "members");
+	const json_t *element = json_object_get(whole, "element");
+
+	if (json_equal(whole, part))
+		return true;
+	for (size_t i = 0; i < json_array_size(members); i++)
+		if (layout_contains(json_object_get(json_array_get(members, i), "type"), part))
+			return true;
+	return element && layout_contains(element, part);
+}
+
+static bool lies_in_any(const json_t *layouts, const json_t *part)
+{
+	for (size_t i = 0; i < json_array_size(layouts); i++)
+		if (layout_contains(json_array_get(layouts, i), part))
+			return true;
+	return false;
+}
+
+/* Sets the offset at `context` to -1 if the field begins there. */
+static enum CXVisitorResult find_field_at(CXCursor field, void *context)
+{
+	long long *offset = context;
+
+	if (clang.Cursor_getOffsetOfField(field) / 8 != *offset)
+		return CXVisit_Continue;
+	*offset = -1;
+	return CXVisit_Break;
+}
+
+bool member_precedes_gap(CXCursor member, const json_t *layouts)
 {
 	CXCursor field = clang.getCursorReferenced(member);
-	json_auto_t *record =
-		layout_describe(clang.getCursorType(clang.getCursorSemanticParent(field)));
-	const json_t *members = json_object_get(record, "members");
+	CXCursor record = clang.getCursorSemanticParent(field);
 
-	if (!members || json_is_true(json_object_get(record, "union")))
+	if (field.kind != CXCursor_FieldDecl || record.kind == CXCursor_UnionDecl)
 		return false;
 
+	CXType type = canonical_type_of(record);
 	long long end = clang.Cursor_getOffsetOfField(field) / 8 +
 			clang.Type_getSizeOf(canonical_type_of(member));
-	for (size_t i = 0; i < json_array_size(members); i++)
-		if (json_integer_value(json_object_get(json_array_get(members, i), "offset")) ==
-		    end)
-			return false;
-	return end < json_integer_value(json_object_get(record, "size"));
+	clang.Type_visitFields(type, find_field_at, &end);
+	if (end < 0 || end >= clang.Type_getSizeOf(type))
+		return false;
+
+	json_auto_t *layout = layout_describe(type);
+	return lies_in_any(layouts, layout);
 }

@@ -1,6 +1,8 @@
 /* What the source alone shows about a store that could run from a member into padding. */
 #pragma once
 
+#include <jansson.h>
+
 #include "lib/clc/libclang.h"
 
 /*
@@ -16,5 +18,8 @@ struct loop_counter {
 struct loop_counter loop_counter_of(CXCursor statement, const struct loop_counter *outer);
 /* Whether an index is sure to be within its array. For a pointer, only the index 0 is. */
 bool subscript_is_in_bounds(CXCursor subscript, const struct loop_counter *counters);
-/* Whether the member that an expression names is directly followed by a gap in its struct. */
-bool member_precedes_gap(CXCursor member);
+/*
+ * Whether the member that an expression names is directly followed by a gap in its struct, and that
+ * struct is one of `layouts` or lies within one.
+ */
+bool member_precedes_gap(CXCursor member, const json_t *layouts);

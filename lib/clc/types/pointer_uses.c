@@ -14,7 +14,7 @@ enum reach {
 	REACH_NONE,
 	/* By the declared type, whose padding a store cannot fill with data. */
 	REACH_DECLARED,
-	/* By the declared type, at a member that a gap follows. */
+	/* At a member that a gap follows. Only may_overrun_struct() finds this and the next. */
 	REACH_BEFORE_GAP,
 	/* At an unknown distance from such a member. */
 	REACH_PAST_MEMBER,
@@ -55,11 +55,12 @@ struct search {
 	 * integer, is then taken for the parameter.
 	 */
 	bool assumes_aliasing;
-	/*
-	 * Whether there is any store; a store of a whole struct with padding; a store with
-	 * REACH_PAST_MEMBER.
-	 */
-	bool stores, stores_padding, stores_past_member;
+	/* Whether there is any store, and one with REACH_PAST_MEMBER. */
+	bool stores, stores_past_member;
+	/* The layouts of the structs with padding that are stored whole. */
+	json_t *stored_structs;
+	/* If set, the members of these layouts are followed instead of a parameter. */
+	const json_t *followed_structs;
 	/* The counters of the loops around the expression that is being followed. */
 	const struct loop_counter *counters;
 	/* The layouts that the pointer is cast to. */
@@ -118,16 +119,17 @@ static bool can_write_through(CXCursor pointer)
 	return !clang.isConstQualifiedType(clang.getPointeeType(canonical_type_of(pointer)));
 }
 
-static bool is_padded_struct(CXType type)
+static void note_stored_struct(struct search *search, CXType type)
 {
 	SCOPED_ARENA(arena);
 
-	if (clang.getCanonicalType(type).kind != CXType_Record)
-		return false;
+	if (search->followed_structs || clang.getCanonicalType(type).kind != CXType_Record)
+		return;
 
 	json_auto_t *layout = layout_describe(type);
 	const struct type *read = layout_read(layout, &arena);
-	return !read || read->has_padding;
+	if (!read || read->has_padding)
+		json_array_append(search->stored_structs, layout);
 }
 
 /* The kinds of number that belong where a store goes. */
@@ -147,7 +149,7 @@ static void note_store(struct search *search, CXCursor store, CXType target_type
 
 	search->reinterpreted |= reach == REACH_FOREIGN;
 	search->stores = true;
-	search->stores_padding |= is_padded_struct(target_type);
+	note_stored_struct(search, target_type);
 	search->stores_past_member |= reach == REACH_PAST_MEMBER;
 	search->stored |= kinds;
 	search->copies |= (found & KIND_COPIED) != 0;
@@ -185,12 +187,21 @@ static bool outgrows_member(const struct search *search, const json_t *member, c
 	return !json_object_get(search->declared, "leaf") && size_of(target) > size_of(member);
 }
 
+/* The reach after an offset of unknown size. */
+static enum reach after_unknown_offset(enum reach reach)
+{
+	return reach == REACH_BEFORE_GAP ? REACH_PAST_MEMBER : reach;
+}
+
 /* Adding an offset in bytes takes a cast to char and one back, which together are harmless. */
 static enum reach follow_cast(struct search *search, CXType from, CXType to, enum reach reach)
 {
 	json_t *source = layout_describe(from), *target = layout_describe(to);
 
-	if (!json_equal(source, target)) {
+	if (search->followed_structs) {
+		if (size_of(target) > size_of(source))
+			reach = after_unknown_offset(reach);
+	} else if (!json_equal(source, target)) {
 		search->cast = true;
 		if (json_equal(target, search->declared))
 			reach = REACH_DECLARED;
@@ -218,12 +229,6 @@ static enum reach reach_by_type(const struct search *search, CXCursor pointer)
 	return is_declared ? REACH_DECLARED : REACH_FOREIGN;
 }
 
-/* The reach after an offset of unknown size. */
-static enum reach after_unknown_offset(enum reach reach)
-{
-	return reach == REACH_BEFORE_GAP ? REACH_PAST_MEMBER : reach;
-}
-
 static bool is_vstore(CXCursor call)
 {
 	SCOPED_ARENA(arena);
@@ -236,9 +241,9 @@ static enum reach follow_call(struct search *search, CXCursor call)
 	CXCursor callee = clang.getCursorDefinition(clang.getCursorReferenced(call));
 	int parameters = clang.Cursor_getNumArguments(callee);
 	bool any = false;
+	bool visits_all = search->assumes_aliasing || search->followed_structs;
 	/* The function itself goes into the list of aliases, to mark it as visited. */
-	bool has_new_alias = search->assumes_aliasing && parameters >= 0 &&
-			     add_alias(search, callee, REACH_NONE);
+	bool has_new_alias = visits_all && parameters >= 0 && add_alias(search, callee, REACH_NONE);
 
 	for (int i = 0; i < clang.Cursor_getNumArguments(call); i++) {
 		CXCursor argument = clang.Cursor_getArgument(call, (unsigned)i);
@@ -248,7 +253,7 @@ static enum reach follow_call(struct search *search, CXCursor call)
 			continue;
 		any = true;
 		/* In C++, a struct is assigned by a call. */
-		search->stores_padding |= is_padded_struct(canonical_type_of(argument));
+		note_stored_struct(search, canonical_type_of(argument));
 		if (i < parameters) {
 			has_new_alias |= add_alias(
 				search, clang.Cursor_getArgument(callee, (unsigned)i), reach);
@@ -260,7 +265,9 @@ static enum reach follow_call(struct search *search, CXCursor call)
 	}
 	if (has_new_alias)
 		reach_of(search, callee);
-	return any && is_pointer(call) ? reach_by_type(search, call) : REACH_NONE;
+	if (!any || !is_pointer(call))
+		return REACH_NONE;
+	return search->followed_structs ? REACH_PAST_MEMBER : reach_by_type(search, call);
 }
 
 static bool may_be_lvalue(CXCursor cursor)
@@ -370,6 +377,16 @@ static bool is_made_from_integer(CXCursor cursor, CXCursor operand)
 	return cursor_is_cast(cursor) && is_pointer(cursor) && !is_pointer(operand);
 }
 
+/* `whole` is the reach of the struct that has the member. */
+static enum reach follow_member(const struct search *search, CXCursor member, enum reach whole)
+{
+	if (whole == REACH_PAST_MEMBER)
+		return whole;
+	if (!is_pointer(member) && member_precedes_gap(member, search->followed_structs))
+		return REACH_BEFORE_GAP;
+	return REACH_NONE;
+}
+
 static enum reach follow_expression(struct search *search, CXCursor cursor)
 {
 	if (cursor.kind == CXCursor_DeclRefExpr) {
@@ -383,6 +400,8 @@ static enum reach follow_expression(struct search *search, CXCursor cursor)
 	struct operands operands = follow_operands(search, cursor);
 	if (search->assumes_aliasing && is_made_from_integer(cursor, operands.last))
 		return reach_by_type(search, cursor);
+	if (search->followed_structs && cursor.kind == CXCursor_MemberRefExpr)
+		return follow_member(search, cursor, operands.reach);
 	if (!operands.reach)
 		return REACH_NONE;
 	if (cursor.kind == CXCursor_UnexposedExpr || cursor_is_cast(cursor))
@@ -393,9 +412,6 @@ static enum reach follow_expression(struct search *search, CXCursor cursor)
 		add_alias(search, cursor, operands.reach);
 	if (is_open_array(cursor))
 		return REACH_FOREIGN;
-	if (cursor.kind == CXCursor_MemberRefExpr && operands.reach < REACH_PAST_MEMBER)
-		return !is_pointer(cursor) && member_precedes_gap(cursor) ? REACH_BEFORE_GAP
-									  : REACH_DECLARED;
 	if (cursor.kind == CXCursor_ArraySubscriptExpr && operands.reach == REACH_BEFORE_GAP &&
 	    !subscript_is_in_bounds(cursor, search->counters))
 		return REACH_PAST_MEMBER;
@@ -412,10 +428,25 @@ static enum reach reach_of(struct search *search, CXCursor cursor)
 	return reach;
 }
 
+/*
+ * Whether a store may run past a member of any struct of these layouts. The struct need not be in
+ * the parameter's memory, since a copy of the whole struct takes its gaps there.
+ */
+static bool may_overrun_struct(CXCursor function, const json_t *layouts,
+			       const struct provenance *provenance)
+{
+	struct search search = {.provenance = provenance, .followed_structs = layouts};
+
+	reach_of(&search, function);
+	arena_free(&search.arena);
+	return search.stores_past_member;
+}
+
 void pointer_uses_describe(CXCursor function, CXCursor parameter,
 			   const struct provenance *provenance, json_t *description)
 {
 	struct search search = {json_object_get(description, "type"), provenance,
+				.stored_structs = must(json_array()),
 				.targets = must(json_array())};
 
 	add_alias(&search, parameter, REACH_DECLARED);
@@ -432,9 +463,14 @@ void pointer_uses_describe(CXCursor function, CXCursor parameter,
 			  search.stores_wrong_kind, "loads_foreign_pointer",
 			  search.loads_foreign_pointer, "loads_pointers", search.loads_pointers,
 			  "copies", search.copies, "stored", search.stored));
-	json_object_set_new(
-		description, "may_overrun",
-		json_boolean(search.stores_padding ? search.stores_past_member : search.stores));
+
+	bool stores_structs = json_array_size(search.stored_structs) > 0;
+	bool may_overrun = stores_structs
+				   ? may_overrun_struct(function, search.stored_structs, provenance)
+				   : search.stores;
+	json_object_update_new(description, json_pack("{sb sb}", "stores_structs", stores_structs,
+						      "may_overrun", may_overrun));
+	json_decref(search.stored_structs);
 	json_decref(search.targets);
 	arena_free(&search.arena);
 }

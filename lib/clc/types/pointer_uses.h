@@ -12,9 +12,10 @@
  *   cast_to                the layouts that it is cast to, other than single bytes
  *   bytewise               the memory is used, or the pointer is offset, as bytes
  *   reinterpreted          a struct or vector in the memory may be written as something else
- *   may_overrun            a change in a struct's gaps means a store past a member: the kernel
- *                          stores no whole struct there, or it also stores at an unknown offset
- *                          from a member that a gap follows
+ *   stores_structs         whole structs with padding may be stored there, which changes their gaps
+ *   may_overrun            a change in a struct's gaps may come from a store past a member. With
+ *                          `stores_structs`, that needs a store at an unknown offset from a member
+ *                          before a gap, in a struct of such a type in any address space
  *   stored                 the kinds of number (see number_kinds.h) that may be stored there
  *   copies                 floats of an argument may be stored there unchanged
  *   stores_wrong_kind      one kind of number may be stored where a struct has another

@@ -80,6 +80,7 @@ static struct parameter_type read_parameter(const json_t *description, bool clea
 		.never_cast = clean && !flag_at(description, "cast"),
 		.never_read = clean && flag_at(description, "output"),
 		.reinterpreted = flag_at(description, "reinterpreted"),
+		.may_store_structs = !clean || flag_at(description, "stores_structs"),
 		.may_overrun = flag_at(description, "may_overrun"),
 		.cast_to = cast_target(description, clean, arena),
 		.stored = (unsigned)number_at(description, "stored"),

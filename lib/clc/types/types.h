@@ -82,8 +82,8 @@ struct parameter_type {
 	bool never_read;
 	/* The kernel may store there through a cast pointer, so padding may hold data. */
 	bool reinterpreted;
-	/* If the gaps in a struct change, a store has run past a member; see pointer_uses.h. */
-	bool may_overrun;
+	/* What may change a struct's gaps: a store past a member, or a store of a whole struct. */
+	bool may_overrun, may_store_structs;
 	/*
 	 * The one kind of number, struct or 3-vector that the kernel casts the memory to, or NULL.
 	 */

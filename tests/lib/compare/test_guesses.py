@@ -168,6 +168,7 @@ def test_floats_whose_bits_are_only_moved_keep_their_tolerance():
 NAMED = """
     typedef struct { char name[5]; int n; float3 v; char last; } item;
     void put(global char *text, int at) { text[at] = K; }
+    item renamed(item t, int at) { t.name[at] = K; return t; }
     kernel void k(global item *p) { int n = get_global_id(0) + 5; %s; }"""
 
 
@@ -176,10 +177,7 @@ NAMED = """
     "if (K == 3) p->name[n] = K",
     "put(&p->last, n)",
     "((global uchar *)p->name)[n] = K",
-    "p[0] = p[1]; for (int k = 0; k <= 5; k++) p->name[k] = k / 5 * K",
-    "p[0] = p[1]; put(p->name, n)",
-    "p[0] = p[1]; *(&p->last + 1) = K",
-    "p[0] = p[1]; vstore2((char2)(0, K), 2, p->name)",
+    "p[0] = p[1]; put(p->name, n); p->n = K",
 ])
 def test_a_store_past_a_member_is_no_padding(pocl, code):
     runs = two_runs(NAMED % code, np.zeros(96, "u1"), on=pocl)
@@ -187,19 +185,59 @@ def test_a_store_past_a_member_is_no_padding(pocl, code):
 
 
 @pytest.mark.parametrize("code", [
-    "p->name[n - 1] = 1; p->v = p[1].v + 1; put(&p->last, n - 5)",
-    "p[0] = p[1]; for (int k = 0; k < 5; k++) p->name[k] = k",
-    "p[0] = p[1]; p->name[4] = 1; p->last = p->name[n - 1]",
+    "p[0] = p[1]; for (int k = 0; k <= 5; k++) p->name[k] = k / 5 * K",
+    "p[0] = p[1]; put(p->name, n)",
+    "p[0] = p[1]; *(&p->last + 1) = K",
+    "p[0] = p[1]; vstore2((char2)(0, K), 2, p->name)",
+    "p[0] = p[1]; ((global uchar *)p->name)[n] = K",
+    "item t = p[1]; t.name[n] = K; p[0] = t",
+    "p[0] = renamed(p[1], n)",
 ])
-def test_stores_within_members_leave_the_padding(pocl, code):
+def test_a_store_past_a_member_of_a_copied_struct_is_no_pass(pocl, code):
+    runs = two_runs(NAMED % code, np.zeros(96, "u1"), on=pocl)
+    launch = assert_status(runs, 2, on=pocl)
+    assert launch["verdict"] == "skipped"
+    assert "past a member" in launch["reason"]
+
+
+def other_gaps(source, *others, **settings):
+    """Runs whose two items start with other bytes in their padding."""
     runs = []
     for garbage in (10, 20):
         items = np.uint8([[garbage] * 48, [garbage + 1] * 48])
         for begin, end in ((0, 5), (8, 12), (16, 28), (32, 33)):
             items[:, begin:end] = 0
-        runs.append(record_kernel(new_folder(), NAMED % code, items.ravel(),
-                                  options="-DK=2", items=1, on=pocl))
-    cldiverge("diff", *runs, status=0, on=pocl)
+        runs.append(record_kernel(new_folder(), source, items.ravel(), *others,
+                                  options="-DK=2", items=1, **settings))
+    return runs
+
+
+def test_copied_padding_beside_an_unknown_index_is_no_divergence(pocl):
+    runs = other_gaps(NAMED % "p[0] = p[1]; p->name[n - 1] = 1", on=pocl)
+    cldiverge("diff", *runs, status=2, on=pocl)
+    cldiverge("diff", *runs, "--type", "k:p=inferred", status=0, on=pocl)
+    cldiverge("diff", *runs, "--type", "k:p=uchar", status=1, on=pocl)
+
+
+@pytest.mark.parametrize("code, status", [
+    ("q[0] = q[1]; p->n = n", 0),
+    ("q[0] = q[1]; q->name[n - 1] = 1", 2),
+])
+def test_padding_copied_through_an_alias_is_no_divergence(pocl, code, status):
+    source = NAMED.replace("*p)", "*p, global item *q)")
+    runs = other_gaps(source % code, "same", on=pocl)
+    cldiverge("diff", *runs, status=status, on=pocl)
+
+
+@pytest.mark.parametrize("code", [
+    "item t = p[1]; for (int k = 0; k < 5; k++) t.name[k] = k; p[0] = t",
+    "struct { char c[7]; int n; } t; t.c[n] = 1; p[0] = p[1]; p->n = t.c[5]",
+    "p->name[n - 1] = 1; p->v = p[1].v + 1; put(&p->last, n - 5)",
+    "p[0] = p[1]; for (int k = 0; k < 5; k++) p->name[k] = k",
+    "p[0] = p[1]; p->name[4] = 1; p->last = p->name[n - 1]",
+])
+def test_stores_within_members_leave_the_padding(pocl, code):
+    cldiverge("diff", *other_gaps(NAMED % code, on=pocl), status=0, on=pocl)
 
 
 def test_padding_that_a_chain_carries_is_no_store_past_a_member(pocl):
