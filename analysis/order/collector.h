@@ -1,6 +1,6 @@
 /*
- * Has unordered pairs checked, and collects the findings: one for each fault, however often it
- * recurs.
+ * Passes unordered pairs to the conflict checker, and collects the findings: one for each fault,
+ * however often it recurs.
  */
 #pragma once
 

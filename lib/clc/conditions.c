@@ -355,7 +355,7 @@ const char *conditions_prelude(const struct conditions *conditions, const struct
 		const char *name = conditions->unknown[i];
 		const bool *is_defined = map_find(answers, name, strlen(name));
 
-		/* Standing for itself, a macro leaves a built-in function of its name usable. */
+		/* A macro defined as its own name does not hide a built-in function. */
 		if (is_defined && *is_defined)
 			fprintf(out, "#ifndef %1$s\n#define %1$s %2$s\n#endif\n", name,
 				is_extension(token_of(name)) ? "1" : name);

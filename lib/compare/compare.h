@@ -83,7 +83,7 @@ struct member_difference {
 	MEMBER_DIFFERENCE_FIELDS
 };
 
-/* In JSON these are keys of the difference. Labelled fields make its row "special" in text. */
+/* In JSON these are keys of the difference. In text, labelled fields share the row "special". */
 #define COMPARISON_FIELDS \
 	OPTIONAL_FIELD(const struct type, type, NO_KEY) \
 	/* An incomplete last element counts as one. */ \
@@ -110,7 +110,7 @@ struct member_difference {
 	FIELD(uint64_t, withheld, "withheld") \
 	/* In bytes. Padding is counted apart, because it is no value. */ \
 	FIELD(uint64_t, differing_padding, "differing_padding") \
-	/* The worst is a change of NaN or infinity, else the largest error of the peak. */ \
+	/* The worst is a change of NaN or infinity, else the largest error beside its peak. */ \
 	FIELD(struct sample, first, NO_KEY) \
 	FIELD(struct sample, worst, NO_KEY) \
 	FIELD(struct sample, worst_ulp, NO_KEY) \

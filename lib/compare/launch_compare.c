@@ -90,7 +90,7 @@ static void add_measured(struct access_comparer *comparer, struct difference *di
 	judgement_add(comparer->judgement, difference, reason, comparer->arena);
 }
 
-/* Other digests prove a divergence only if no tolerance, padding or address could excuse them. */
+/* Unequal digests prove a divergence only if no tolerance, padding or address can excuse them. */
 static void add_unmeasured(struct access_comparer *comparer, struct difference *difference,
 			   const struct unmeasured *found, const struct tolerance *tolerance)
 {

@@ -14,13 +14,13 @@ struct target;
 
 /* Of the local fields, a shard keeps the launch's number, the kernel's name and the devices. */
 #define LAUNCH_RESULT_FIELDS \
-	/* In a chain, its `before` contents are those that the launch was given. */ \
+	/* In a chain, the `before` contents are those that the launch was given. */ \
 	LOCAL_FIELD(struct command, command) \
 	LOCAL_FIELD(const struct kernel *, kernel) \
 	LOCAL_FIELD(const struct device *, recorded) \
 	LOCAL_FIELD(const struct target *, target) \
 	LOCAL_FIELD(const struct recipe *, recipe) \
-	/* If the launch ran to its end: what it left in each access. Valid until the next one. */ \
+	/* What a finished launch left in each access. Valid until the next launch is run. */ \
 	LOCAL_FIELD(const struct byte_source *, outputs) \
 	/* The geometry that the launch was given. */ \
 	LOCAL_FIELD(struct launch, range) \
@@ -34,7 +34,7 @@ struct target;
 	FIELD(const char *, printed, "printed", .omit_if_empty = true) \
 	/* With --repeat: whether two executions printed different lines. */ \
 	FIELD(bool, has_varying_text, NO_KEY) \
-	/* With --repeat; otherwise it has no runs. */ \
+	/* Measured only with --repeat; otherwise `spread.runs` is 0. */ \
 	FIELD(struct spread, spread, NO_KEY) \
 	/* Of a light capture: why the inputs or results could not be regenerated, or NULL. */ \
 	FIELD(const char *, lost, "not_regenerated", .omit_if_empty = true) \

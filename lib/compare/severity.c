@@ -5,7 +5,7 @@
 
 /* What the specification allows most built-in functions. */
 #define FEW_ULP 16
-/* A half has so few digits that 16 ULP are more than 1%. It gets a sixteenth of its epsilon too. */
+/* For a half, 16 ULP are more than 1%. So it is allowed fewer, and a sixteenth of its epsilon. */
 #define FEW_ULP_OF_HALF 2
 #define REDUCED_HALF_EPSILON 0x1p-14
 #define SUSPECT_PEAK 1e30
@@ -165,11 +165,11 @@ struct difference_stats difference_stats_of_worst(const struct judgement *judgem
 	struct difference_stats worst = {0};
 
 	for (size_t i = 0; i < judgement->count; i++) {
-		struct difference_stats own = difference_stats_of(&judgement->differences[i]);
+		struct difference_stats stats = difference_stats_of(&judgement->differences[i]);
 
 		if (!judgement->differences[i].is_inconclusive &&
-		    difference_stats_exceed(&own, &worst))
-			worst = own;
+		    difference_stats_exceed(&stats, &worst))
+			worst = stats;
 	}
 	return worst;
 }

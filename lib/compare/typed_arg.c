@@ -7,11 +7,11 @@
 #include "lib/util/util.h"
 
 /* The excerpt is enough to guess a type from, and small enough to read for every launch. */
-#define SAMPLE_PIECES 4
-#define SAMPLE_PIECE_SIZE KIB(2)
+#define EXCERPT_PIECES 4
+#define EXCERPT_PIECE_SIZE KIB(2)
 
 struct excerpt {
-	uint8_t data[SAMPLE_PIECES * SAMPLE_PIECE_SIZE];
+	uint8_t data[EXCERPT_PIECES * EXCERPT_PIECE_SIZE];
 	uint64_t size;
 };
 
@@ -26,14 +26,14 @@ static int read_excerpt(struct reader *reader, const struct command *launch,
 	const struct access *access = &launch->accesses[typed_arg->access];
 	const struct content *content =
 		content_known(&access->after) ? &access->after : &access->before;
-	uint64_t stride = MAX(typed_arg->size / SAMPLE_PIECES / 8 * 8, SAMPLE_PIECE_SIZE);
+	uint64_t stride = MAX(typed_arg->size / EXCERPT_PIECES / 8 * 8, EXCERPT_PIECE_SIZE);
 
 	excerpt->size = 0;
 	if (!content_known(content) || typed_arg->size % 4)
 		return 0;
 	for (uint64_t at = 0; at < typed_arg->size && excerpt->size < sizeof excerpt->data;
 	     at += stride) {
-		uint64_t length = MIN(SAMPLE_PIECE_SIZE, typed_arg->size - at);
+		uint64_t length = MIN(EXCERPT_PIECE_SIZE, typed_arg->size - at);
 		int readable =
 			reader_can_read(reader, content, typed_arg->offset + at, length, err);
 

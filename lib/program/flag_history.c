@@ -276,10 +276,11 @@ static bool define_same_macro(const struct flag *a, const struct flag *b)
 static void find_requested(const struct flag_history *history, struct flag_change *change)
 {
 	for (size_t i = 0; i < history->requested.count; i++) {
-		const struct flag *own = &history->requested.items[i];
+		const struct flag *requested = &history->requested.items[i];
 
-		if (flag_equal(own, &change->flag) || define_same_macro(own, &change->flag))
-			change->requested = own;
+		if (flag_equal(requested, &change->flag) ||
+		    define_same_macro(requested, &change->flag))
+			change->requested = requested;
 	}
 }
 

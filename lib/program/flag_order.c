@@ -88,22 +88,22 @@ static struct flags compare_order(struct flags flags, struct flags others, bool 
 	find_positions(&positions, flags, 0);
 	find_positions(&positions, others, 1);
 	for (size_t i = 0; i < flags.count; i++) {
-		const struct positions *own = positions_of(&positions, &flags.items[i]);
+		const struct positions *position = positions_of(&positions, &flags.items[i]);
 		struct flag_group *group = find_group(&groups, &flags.items[i]);
 
-		if (own->in[0] != i + 1 || !own->in[1])
+		if (position->in[0] != i + 1 || !position->in[1])
 			continue;
-		group->is_reordered |= own->in[1] < group->last;
-		group->last = own->in[1];
+		group->is_reordered |= position->in[1] < group->last;
+		group->last = position->in[1];
 	}
 	for (size_t i = 0; i < flags.count; i++) {
 		const struct flag *flag = &flags.items[i];
-		const struct positions *own = positions_of(&positions, flag);
+		const struct positions *position = positions_of(&positions, flag);
 
-		if (own->in[0] != i + 1)
+		if (position->in[0] != i + 1)
 			continue;
 
-		bool is_missing = !own->in[1];
+		bool is_missing = !position->in[1];
 		if ((is_missing && with_missing) ||
 		    (!is_missing && find_group(&groups, flag)->is_reordered))
 			flags_push(&found, *flag, arena);

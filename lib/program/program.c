@@ -1,4 +1,4 @@
-/* Collects a kernel's builds breadth first. Each is added once, so a circle ends the search. */
+/* Collects a kernel's builds breadth first. Each is added once, so a cycle ends the search. */
 #include "lib/program/program.h"
 
 static int add_build(struct program *program, struct reader *reader, uint64_t id, struct error *err)

@@ -22,7 +22,7 @@
 /* `stdout_copy` gets nothing more once it has this many bytes. */
 #define CHILD_STDOUT_KEPT MIB(16)
 
-/* What the child has of its parent. */
+/* The child's means of talking to its parent. */
 struct parent_link {
 	int socket;
 	/* In shared memory. The child stores clock_ns() here to switch to the limit `work_ns`. */

@@ -10,8 +10,8 @@
  *	};
  *
  * Here each row becomes a member. replay/sequence/field_tables.c expands the same rows into a
- * table, by which shards are saved and read, and JSON is written. So no member can be left out of a
- * shard.
+ * table, by which shards are saved and read, and JSON is written. So a shard cannot lack a member
+ * by accident.
  *
  * `key` is the member's key in JSON, where keys have the order of the rows. With NO_KEY, the member
  * is not in JSON, or a view writes it in a form of its own. Options may follow the key, such as

@@ -3,7 +3,7 @@
  *
  *   outline    see lib/clc/types/outline.h
  *   functions  by name: `uses`, an object whose keys are the names that the function refers to;
- *              and `printfs`, the sum of the printf_traits of its own calls
+ *              and `printfs`, the `enum printf_trait` bits of its own calls
  *
  * Overloads share one entry. All declarations other than plain functions, such as blocks and C++
  * classes, share the entry OUTSIDE_FUNCTIONS.

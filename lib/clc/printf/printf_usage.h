@@ -17,7 +17,7 @@
 #include "lib/util/map.h"
 
 struct printf_usage {
-	/* The printf_traits of the calls that the kernel can reach; 0 if there is none. */
+	/* The `enum printf_trait` bits of the calls that the kernel can reach; 0 for no call. */
 	int traits;
 	/* Whether any kernel of the program may print, even if only with other defines. */
 	bool program_may_print;

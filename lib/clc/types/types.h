@@ -14,6 +14,7 @@
  *   signature     makes a signature from an outline, or from what the driver reported
  *   type          the layout of an element; type_walk.c finds the numbers in it
  *   value         one number of any type
+ *   value_text    numbers and elements as text
  *   pixel, guess  the type of an image's pixel; a type guessed from the data
  *   number_kinds  sets of the kinds of number
  *

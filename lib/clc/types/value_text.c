@@ -73,8 +73,10 @@ const char *element_text(const struct type *type, const uint8_t *bytes, uint64_t
 						       : value_decimal(type, bits).text));
 	}
 
-	const char *brackets = type->kind == TYPE_VECTOR ? "()" : type->element ? "[]" : "{}";
+	const char *brackets = type->element ? "[]" : "{}";
 	const char *text = "";
+	if (type->kind == TYPE_VECTOR)
+		brackets = "()";
 	for (uint64_t i = 0; i < type->count; i++) {
 		struct type_member part = type_part(type, i);
 		const char *comma = i ? ", " : "";

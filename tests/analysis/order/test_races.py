@@ -58,8 +58,9 @@ def order(capture, *launch):
 
 
 def outline(finding):
-    first, second = (party and (party["kernel"] or party["call"])
-                     for party in (finding["first"], finding["second"]))
+    first, second = (
+        participant and (participant["kernel"] or participant["call"])
+        for participant in (finding["first"], finding["second"]))
     return finding["kind"], first, second, finding["offset"]
 
 
