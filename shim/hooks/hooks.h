@@ -34,6 +34,12 @@
 	result hook_##name(real_##name *real, __VA_ARGS__);
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/*
+ * A shared object may leave a symbol undefined unless the symbol is declared hidden. A missing hook
+ * must stop the link, and not the application that is recorded.
+ */
+#pragma GCC visibility push(hidden)
 ENTRY_POINTS(DECLARE_HOOK, DECLARE_NOTHING)
 EXTENSION_POINTS(DECLARE_EXTENSION_HOOK)
 void hook_clSVMFree(cl_context, void *);
+#pragma GCC visibility pop
