@@ -13,8 +13,8 @@ enum parameter_use {
 	/* The kernel never loads, and may leave elements as they were. */
 	USE_STORES_SOME,
 	/*
-	 * The kernel never loads, and stores at a plain index under no condition but a bounds
-	 * check.
+	 * The kernel never loads, and stores at each work-item's own index, under no condition but
+	 * a bounds check.
 	 */
 	USE_STORES_ALL,
 };

@@ -252,11 +252,12 @@ static void tuning(void)
 	conclude();
 }
 
-#define STAGE(name, body) \
-	"kernel void " name "(global uint *in, global uint *out, uint n) {" \
-	"uint i = get_global_id(0); " body "}"
+#define STAGE "kernel void %s(%s) { uint i = get_global_id(0); %s }"
 
-/* The kernel with the body $FIRST is refused, and one with the body $SECOND gets its arguments. */
+/*
+ * The kernel with the body $FIRST is refused, and one with the body $SECOND gets its arguments.
+ * Both have the parameters $PARAMETERS, and are built with $OPTIONS.
+ */
 static void successor(void)
 {
 	cl_mem in = new_buffer(0, ITEMS, 1), out = new_buffer(0, ITEMS, 0);
@@ -265,9 +266,9 @@ static void successor(void)
 	for (int stage = 0; stage < 2; stage++) {
 		const char *name = stage ? "SECOND" : "FIRST";
 
-		snprintf(text, sizeof text, STAGE("%s", "%s"), name, getenv(name));
+		snprintf(text, sizeof text, STAGE, name, getenv("PARAMETERS"), getenv(name));
 
-		cl_kernel kernel = new_kernel(text, name, "-w");
+		cl_kernel kernel = new_kernel(text, name, getenv("OPTIONS"));
 		SET_ARG(kernel, 0, in);
 		SET_ARG(kernel, 1, out);
 		SET_ARG(kernel, 2, (cl_uint){ITEMS});

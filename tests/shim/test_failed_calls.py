@@ -117,6 +117,14 @@ def test_a_harmless_failure_is_recorded_but_no_alarm(scenario, name, recovery):
 
 
 COPY = "if (i < n) out[i] = in[i];"
+PARAMETERS = "global uint *in, global uint *out, uint n"
+
+
+def record_successor(scenario, first, second, parameters=PARAMETERS,
+                     options="-w"):
+    return scenario("errors", "successor", env={
+        "FIRST": first, "SECOND": second, "PARAMETERS": parameters,
+        "OPTIONS": options})
 
 
 @only_on("pocl")
@@ -130,20 +138,39 @@ COPY = "if (i < n) out[i] = in[i];"
     (COPY, "in[i] = out[i];", "none"),
     ("vstore2(vload2(i, out), i, in);", COPY, "uncertain"),
     (COPY, "if (i == 0) out[i] = in[i];", "uncertain"),
+    (COPY, "uint j = i; if ((i < n) && (j < n)) out[j] = in[i];", "recovered"),
+    (COPY, "uint v = in[i]; if (v < n) out[i] = v;", "uncertain"),
+    (COPY, "if (i & n) out[i] = in[i];", "uncertain"),
+    (COPY, "if (i < n) return; out[i] = in[i];", "uncertain"),
+    (COPY, "out[get_group_id(0)] = in[i];", "uncertain"),
     (COPY, "out[i / 2 * 2] = in[i / 2];", "uncertain"),
     (COPY, "out[i] = 0; out[i] += in[i];", "uncertain"),
     ("in[i]++; out[i] = in[i];", COPY, "uncertain"),
     ("out[i] += in[i];", "out[i] *= in[i];", "uncertain")])
 def test_a_fallback_is_told_from_a_next_stage(scenario, first, second,
                                               recovery):
-    capture = scenario("errors", "successor",
-                       env={"FIRST": first, "SECOND": second})
+    capture = record_successor(scenario, first, second)
     call, = failed_calls(capture)
     assert call["recovery"] == recovery
     assert ("may be a fallback" in call["text"]) == (recovery == "uncertain")
     is_named = recovery != "recovered"
     assert (call["text"] in last_line(capture)) == is_named
     assert ("Errors" in cldiverge("show", capture.path).stdout) == is_named
+
+
+@only_on("pocl")
+@pytest.mark.parametrize("first, changes", [
+    (COPY, {"parameters": "\n#if 0\nconstant int *unused,\n#endif\n"
+            + PARAMETERS}),
+    (COPY, {"parameters": PARAMETERS.replace(
+        "out", "out __attribute__((unused))")}),
+    ("\n#define SET =\nout[i] SET in[i];", {}),
+    ("RESULT[i] = in[i];", {"options": "-w -DRESULT=out"})],
+    ids=["if", "attribute", "operator", "option"])
+def test_a_hidden_store_is_still_lost_work(scenario, first, changes):
+    capture = record_successor(scenario, first, "out[i] *= 2;", **changes)
+    call, = failed_calls(capture)
+    assert call["recovery"] in ("none", "uncertain")
 
 
 def test_the_shims_own_calls_are_not_the_applications(scenario):
