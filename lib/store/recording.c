@@ -2,6 +2,7 @@
 #include "lib/store/recording.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -109,6 +110,12 @@ static void add_path(struct recording *recording, const char *path, struct arena
 	}
 }
 
+/* The header of another user's capture cannot be read. */
+static bool may_be_capture(const char *path)
+{
+	return schema_is_capture(path) || (access(path, R_OK) < 0 && errno == EACCES);
+}
+
 static void add_members(struct recording *recording, const char *first, const struct run *run,
 			struct arena *arena)
 {
@@ -123,11 +130,11 @@ static void add_members(struct recording *recording, const char *first, const st
 		arena->failed |= scratch.failed;
 		if (numbers[i] == unused)
 			unused++;
-		/* A damaged capture may be a member, and must then not go unnoticed. */
-		bool is_damaged = !other && path && schema_is_capture(path);
-		if (is_damaged || (other && is_member(run, other, numbers[i]))) {
+		/* A capture that cannot be opened may be a member, and must not go unnoticed. */
+		bool is_unreadable = !other && path && may_be_capture(path);
+		if (is_unreadable || (other && is_member(run, other, numbers[i]))) {
 			add_path(recording, path, arena);
-			if (is_damaged || other->launch_count)
+			if (is_unreadable || other->launch_count)
 				recording->launchers++;
 		}
 	}

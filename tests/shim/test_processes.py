@@ -1,5 +1,6 @@
 """How the shim gets into a process, and how processes begin and end."""
 
+import ctypes
 import re
 import subprocess
 
@@ -45,6 +46,26 @@ def test_a_process_without_a_capture_is_missed(tmp_path, script, status):
     assert ("could not write a capture" in result.stderr) == bool(status)
     harness.cldiverge("replay", path, status=status)
     harness.cldiverge("diff", path, path, status=status)
+
+
+def obey_permissions():
+    """Makes a child of root as subject to a file's mode as any user."""
+    capbset_drop, dac_override, dac_read_search = 24, 1, 2
+    for capability in (dac_override, dac_read_search):
+        ctypes.CDLL(None).prctl(capbset_drop, ctypes.c_ulong(capability))
+
+
+def test_a_capture_that_cannot_be_read_is_missed(tmp_path):
+    path, second = tmp_path / "run.db", tmp_path / "run.2.db"
+    script = f'{WRITES}; {without_capture_list(WRITES)}; chmod 0 "$1"'
+    harness.run_recorded(path, "sh", "-c", script, program("lifecycle"),
+                         second, preexec_fn=obey_permissions)
+    if not harness.run("test", "-r", second, status=None,
+                       preexec_fn=obey_permissions).status:
+        pytest.skip("root cannot give up reading every file here")
+    result = harness.cldiverge("replay", path, status=2,
+                               preexec_fn=obey_permissions)
+    assert "run.2.db: Permission denied" in result.stdout + result.stderr
 
 
 @everywhere
