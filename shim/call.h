@@ -1,6 +1,6 @@
 /*
  * The shim, libcldiverge.so, sits between an unmodified application and its OpenCL driver, and
- * records the application's calls in a capture. A call passes through its folders in this order:
+ * records the application's calls in a capture. A call passes through these folders in this order:
  *
  * intercept/  receives the call: as a preloaded symbol, as a loader's layer or as an extension
  *             function.

@@ -51,13 +51,13 @@ int thread_start(pthread_t *thread, void *(*run)(void *), void *context, const c
 	sigdelset(&all, SIGFPE);
 	sigdelset(&all, SIGILL);
 	pthread_sigmask(SIG_SETMASK, &all, &before);
-	int cause = pthread_create(thread, NULL, run_counted, start);
+	int error_number = pthread_create(thread, NULL, run_counted, start);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
-	if (cause)
+	if (error_number)
 		free(start);
 	else
 		pthread_setname_np(*thread, name);
-	return cause;
+	return error_number;
 }
 
 /* Opens no descriptor, since this thread shares the application's table. */

@@ -1,3 +1,4 @@
+/* Reopens a finished capture, and changes its run record. */
 #include "lib/store/amend.h"
 
 #include "lib/store/reader.h"

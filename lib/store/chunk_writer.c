@@ -38,9 +38,7 @@ void chunk_writer_free(struct chunk_writer *writer)
 	free(writer->data);
 }
 
-/*
- * Compresses into the free part of the buffered pack. Returns the new size, or `size` if no less.
- */
+/* Compresses into the free part of the buffered pack. Returns the new size, at most `size`. */
 static size_t compress_into_pack(struct chunk_writer *writer, const void *data, size_t size,
 				 int level)
 {

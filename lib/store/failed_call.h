@@ -10,7 +10,7 @@
 enum recovery {
 	/* The application used what the call should have made, or went no further. */
 	RECOVERY_NONE,
-	/* A later call did the same job, or the application went on without the call's result. */
+	/* A later call did the same work, or the application went on without the call's result. */
 	RECOVERY_RECOVERED,
 	/* The call was a query, a search or a release, or was for zero bytes or work-items. */
 	RECOVERY_NEEDLESS,

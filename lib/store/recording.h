@@ -15,7 +15,7 @@
 #include "lib/base/arena.h"
 
 struct recording {
-	/* The existing captures, in the order of their numbers. Some may be damaged. */
+	/* The existing captures, in the order of their numbers. Some may be unreadable. */
 	char **paths;
 	size_t count;
 	/*

@@ -1,6 +1,6 @@
 /*
  * The columns of every table, in all formats. A column or table that format 1 lacks carries SINCE()
- * with the format that brought it. lib/store/store.h says how to add one.
+ * with the format that brought it. CONTRIBUTING.md says how to add a column.
  *
  * INTEGER(), TEXT(), NAME() and ENUM() make a column with the name of a member of RECORD. AS()
  * gives the column's name and type in full. LIST() ties an array to the table of its items, with a

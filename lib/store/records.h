@@ -330,7 +330,7 @@ enum command_state {
 };
 
 /* Bits of command.marks. */
-/* The shim did not wait for the command, since waiting could have deadlocked. */
+/* The shim did not wait for the command: waiting could have deadlocked, or the launch ran ahead. */
 #define MARK_DEFERRED 1u
 /* Part of a command buffer. */
 #define MARK_COMMAND_BUFFER 2u

@@ -117,11 +117,11 @@ static bool add_to_capture_list(const char *path)
 {
 	const char *capture_list = process_variable(SETTING_CAPTURE_LIST);
 	int fd = capture_list ? open(capture_list, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
-	bool has_joined = fd >= 0 && file_write_all(fd, path, strlen(path) + 1);
+	bool is_added = fd >= 0 && file_write_all(fd, path, strlen(path) + 1);
 
 	if (fd >= 0)
 		close(fd);
-	return has_joined;
+	return is_added;
 }
 
 /* The absolute name of the recording's first capture. NULL when memory runs out. */
@@ -180,7 +180,7 @@ struct writer *capture_file_create(const struct shim_settings *settings, const s
 	return writer;
 }
 
-static void report_missing(void *recording)
+static void report_lost(void *recording)
 {
 	const char *capture_list = process_variable(SETTING_CAPTURE_LIST);
 
@@ -188,7 +188,7 @@ static void report_missing(void *recording)
 		lost_capture_report(capture_list, *(uint64_t *)recording);
 }
 
-void capture_file_report_missing(uint64_t recording)
+void capture_file_report_lost(uint64_t recording)
 {
-	private_fds_run(report_missing, &recording);
+	private_fds_run(report_lost, &recording);
 }

@@ -8,4 +8,4 @@
 struct writer *capture_file_create(const struct shim_settings *settings, const struct run *run,
 				   const char **path, struct arena *arena, struct error *err);
 /* Tells `record` that this process uses OpenCL and has no capture. */
-void capture_file_report_missing(uint64_t recording);
+void capture_file_report_lost(uint64_t recording);

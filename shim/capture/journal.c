@@ -198,9 +198,9 @@ int journal_open(capture_maker *make, void *context, struct error *err)
 
 	condition_init(&journal.work);
 
-	int cause = thread_start(&journal.thread, run_writer, &request, "cldiverge");
-	if (cause)
-		return fail(err, "starting the writer thread: %s", strerror(cause));
+	int error_number = thread_start(&journal.thread, run_writer, &request, "cldiverge");
+	if (error_number)
+		return fail(err, "starting the writer thread: %s", strerror(error_number));
 	pthread_mutex_lock(&journal.mutex);
 	while (!request.is_done)
 		pthread_cond_wait(&journal.progress, &journal.mutex);

@@ -12,7 +12,7 @@
 #include "lib/base/file.h"
 #include "shim/threads.h"
 
-/* The number that Linux 5.9 gave it on every architecture but Alpha. */
+/* The number that Linux 5.9 gave close_range() on every architecture but Alpha. */
 #ifndef SYS_close_range
 #define SYS_close_range 436
 #endif

@@ -146,7 +146,7 @@ void session_enter(unsigned way)
 	watches_forks = true;
 	if (!session.started && start_recording(&err) < 0) {
 		session_set_message(err.text);
-		capture_file_report_missing(session.settings.recording);
+		capture_file_report_lost(session.settings.recording);
 	}
 	session.started = true;
 	pthread_mutex_unlock(&session.starting);

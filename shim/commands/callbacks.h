@@ -27,7 +27,7 @@ void callbacks_collect_after(const struct command_object *cmd);
 void callbacks_collect_soon(void);
 /* Collects launches that run ahead now, in case the exiting thread has no drain of its own. */
 void callbacks_collect_now(void);
-/* Call after the host has waited. Waits a limited time for the callbacks that are due to return. */
+/* Call after the host has waited. Waits a limited time until the due callbacks have returned. */
 void callbacks_await_due(void);
 /* Runs the due callbacks of devices that cannot be used from the callback thread. */
 void callbacks_run_on_caller(void);

@@ -210,7 +210,7 @@ struct command_object {
 	uint64_t ready_order;
 	/* For precedence.c: the id of the last command that has this one in its wait list. */
 	uint64_t awaited_by;
-	/* For precedence.c: it may run before an older command on other bytes of its buffer. */
+	/* For precedence.c: the command may overtake an older one on other bytes of a buffer. */
 	bool may_overtake_on_buffer;
 };
 

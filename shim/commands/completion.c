@@ -152,9 +152,7 @@ static void complete_record(struct command_object *cmd)
 
 void completion_finish(struct command_object *cmd)
 {
-	/*
-	 * Finishing such a launch waits for the launches before it, which a callback must not do.
-	 */
+	/* Finishing a launch that runs ahead waits for earlier ones, which a callback must not. */
 	if (cmd->runs_ahead && this_call.in_callback)
 		return;
 	/* Another thread is finishing it. Wait for that, since the process may be about to exit. */
@@ -163,6 +161,7 @@ void completion_finish(struct command_object *cmd)
 			pending_await_removal(cmd);
 		return;
 	}
+	/* Waits for a thread that is publishing the launch as unfinished. */
 	if (cmd->runs_ahead) {
 		pthread_mutex_lock(&draft_mutex);
 		pthread_mutex_unlock(&draft_mutex);

@@ -132,7 +132,7 @@ static uint64_t publish_unseen_order(enum command_kind kind)
 
 void host_record_unseen_wait(void)
 {
-	/* One record does until the next command. Polling would otherwise fill the capture. */
+	/* One record is enough until the next command. Polling would otherwise fill the capture. */
 	static _Atomic uint64_t last_mark;
 
 	if (!last_mark || last_mark != record_last_id(RECORD_COMMAND))
@@ -155,7 +155,7 @@ void host_record_wait(cl_uint count, const cl_event *events)
 	for (cl_uint i = 0; record.waits && i < count; i++) {
 		HELD struct event_object *event = object_find(OBJECT_EVENT, events[i]);
 
-		/* Polling would fill the capture, so a thread's repeated looks are left out. */
+		/* Polling would fill the capture, so a thread's repeated queries are left out. */
 		if (!event)
 			host_record_unseen_wait();
 		else if (atomic_exchange(&event->seen_by, record.thread) != record.thread)

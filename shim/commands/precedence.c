@@ -28,7 +28,7 @@ bool commands_conflict(const struct command_object *a, const struct command_obje
 		return false;
 	if (a->has_unknown_accesses || b->has_unknown_accesses)
 		return true;
-	/* Such a launch may still gain accesses, as pointers are found in its memory. */
+	/* In its hook, a launch may still gain accesses as pointers are found in its memory. */
 	if ((a->follows_pointers && a->in_hook) || (b->follows_pointers && b->in_hook))
 		return true;
 	for (size_t i = 0; i < a->record.access_count; i++)

@@ -4,7 +4,7 @@
 #include "lib/base/clock.h"
 #include "shim/objects/allocations.h"
 
-/* How long a kernel with such memory may run before the shim assumes that it waits for the host. */
+/* A kernel on fine-grained memory that runs longer is assumed to be waiting for the host. */
 #define WAIT_LIMIT_WITH_ATOMICS (NS_PER_S / 2)
 #define WAIT_LIMIT_FINE_GRAINED (10 * NS_PER_S)
 
@@ -17,6 +17,7 @@ size_t reachable_add(struct command_object *cmd, struct memory_object *allocatio
 			return i;
 	if (!command_add_access(cmd, allocation, memory_whole(allocation), ACCESS_BOTH, KEEP_BOTH))
 		return SIZE_MAX;
+	/* Written only once, since other threads read the flag while the command is pending. */
 	if (!cmd->follows_pointers)
 		cmd->follows_pointers = true;
 	if (allocation->record.kind == MEMORY_SVM && allocation->record.flags & CL_MEM_SVM_ATOMICS)

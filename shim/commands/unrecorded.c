@@ -65,8 +65,9 @@ static bool can_wait_for(const struct queue_object *queue)
 }
 
 /*
- * Waits until those commands have reached their queues, and returns whether all have. A blocking
- * command is not waited for while a gate is closed, since it may need this thread to open the gate.
+ * Waits until the commands that `in_hooks` counts are queued, and returns whether all are. A
+ * blocking command is not waited for while a gate is closed, since it may need this thread to open
+ * the gate.
  */
 static bool await_hooks(void)
 {
@@ -118,7 +119,7 @@ static struct queue_object *find_conflicting_queue(const struct command_object *
 
 bool unrecorded_await(const struct command_object *cmd)
 {
-	/* Even on the launch's own queue, such a command could get between it and its snapshots. */
+	/* Even on the launch's own queue, a command could come between it and its snapshots. */
 	tracking_lock();
 	bool are_queued = await_hooks();
 	tracking_unlock();

@@ -31,7 +31,7 @@ static bool may_poll(const struct record_ref *ref)
 void wait_limit_assign(struct command_object *cmd, struct kernel_object *kernel,
 		       const struct record_ref *ref)
 {
-	/* Such a device runs the kernel inside the call that waits, so no limit can apply. */
+	/* No limit can apply if the device runs the kernel inside the call that waits. */
 	if (cmd->queue->device->runs_in_caller)
 		return;
 	if (!kernel->wait_limit_ns && ref) {

@@ -291,10 +291,10 @@ static enum purpose missing_object(const struct finished_call *call)
 	case CL_INVALID_KERNEL:
 		return PURPOSE_KERNEL;
 	default:
-		return !call->failed && call->function->purpose == PURPOSE_ARGUMENT &&
-				       has_unresolved(PURPOSE_MEMORY) && has_set_null_memory(call)
-			       ? PURPOSE_MEMORY
-			       : PURPOSE_INCIDENTAL;
+		if (!call->failed && call->function->purpose == PURPOSE_ARGUMENT &&
+		    has_unresolved(PURPOSE_MEMORY) && has_set_null_memory(call))
+			return PURPOSE_MEMORY;
+		return PURPOSE_INCIDENTAL;
 	}
 }
 
@@ -375,7 +375,7 @@ static enum recovery classify_successor(const struct work *later, const struct w
 	if (!sets_intersect(&later->writes, &failed->writes) ||
 	    sets_intersect(&later->loads, &failed->outputs))
 		return RECOVERY_NONE;
-	/* It uses only the refused launch's output, where a fallback would use the inputs too. */
+	/* A next stage uses only the refused launch's output. A fallback uses its inputs too. */
 	if (sets_intersect(&later->loads, &failed->writes) && failed->loads.count &&
 	    !set_includes(&failed->writes, &failed->loads) &&
 	    set_includes(&failed->writes, &later->reads))

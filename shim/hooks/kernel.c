@@ -80,8 +80,8 @@ static bool takes_memory(const struct parameter *parameter)
 }
 
 /*
- * Whether a value is the handle of an untracked object. Every handle of a driver points to the
- * address of that driver's dispatch table, so the value is compared with the kernel's handle.
+ * Whether a value is the handle of an untracked object. Every object of a driver starts with a
+ * pointer to that driver's dispatch table, so the value's first word is compared with the kernel's.
  */
 static bool is_unknown_handle(const struct kernel_object *kernel, const struct parameter *parameter,
 			      void *value)

@@ -242,7 +242,7 @@ static bool record_devices(struct pending_build *pending, cl_int status, bool is
 }
 
 static void record_result(struct pending_build *pending, cl_program program, cl_int status,
-			  bool is_over)
+			  bool is_final)
 {
 	pthread_mutex_lock(&pending->mutex);
 	if (!pending->program) {
@@ -252,7 +252,7 @@ static void record_result(struct pending_build *pending, cl_program program, cl_
 	}
 	if (pending->program && !pending->recorded)
 		pending->recorded =
-			!was_attempted(status) || record_devices(pending, status, is_over);
+			!was_attempted(status) || record_devices(pending, status, is_final);
 	if (pending->program && pending->recorded)
 		replace_pending(pending->program, pending, NULL);
 

@@ -7,7 +7,7 @@
 #include "shim/commands/command.h"
 
 /*
- * Whether a launch can run ahead, since batched reads do for all its memory. Needs the tracking
+ * Whether a launch can run ahead, because all its snapshots can be batched. Needs the tracking
  * lock.
  */
 bool batched_read_can_run_ahead(const struct command_object *cmd);

@@ -8,7 +8,7 @@
  * skipped. The folder relies on commands/ to keep other commands off the memory meanwhile.
  *
  * snapshot.c            takes or queues all the snapshots of one command.
- * batched_read.c        queues a command's reads and digests together, so that one wait does.
+ * batched_read.c        queues a command's reads and digests together, for a single wait.
  * snapshot_reader.c     brings one access's bytes into the capture, by the cheapest way.
  * device_read.c         queues one read of any kind of memory.
  * staging.c             provides the host memory that queued reads fill.

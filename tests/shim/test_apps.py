@@ -15,7 +15,7 @@ from recording import Capture, only_on, record_unnoticed
 pytestmark = pytest.mark.unsanitized
 
 APPS = harness.TESTS / "apps"
-PATIENT = {"timeout": 600}
+SLOW = {"timeout": 600}
 
 each_library = pytest.mark.parametrize("name, module, package", [
     ("arrays.py", "pyopencl", "python3-pyopencl"),
@@ -40,7 +40,7 @@ def compiled(folder, compiler, name, *libraries):
 
 
 def check(folder, *command, at_least, **options):
-    capture = record_unnoticed(folder / "run.db", *command, **PATIENT,
+    capture = record_unnoticed(folder / "run.db", *command, **SLOW,
                                **options)
     assert capture.complete()
     assert len(capture.launches()) >= at_least
@@ -72,7 +72,7 @@ def test_a_library_that_caches_binaries(tmp_path, name, module, package):
            "OPENCV_OPENCL_CACHE_DIR": tmp_path}
 
     cold = harness.run_recorded(tmp_path / "cold.db", *command, env=env,
-                                **PATIENT)
+                                **SLOW)
     assert "cache" in cold.stderr
 
     # The bare run that check() starts with fills the cache.
@@ -81,7 +81,7 @@ def test_a_library_that_caches_binaries(tmp_path, name, module, package):
     assert warm.outputs() and forms(warm) == {"source"}
 
     kept = Capture(harness.record(
-        tmp_path / "kept.db", *command, **PATIENT,
+        tmp_path / "kept.db", *command, **SLOW,
         env={**env, "CLDIVERGE_KEEP_CACHES": 1}))
     assert "binary" in forms(kept)
     kept.assert_replays(len(warm.launches()))
@@ -94,7 +94,7 @@ def test_a_light_recording_on_a_gpu(tmp_path, name, module, package):
            "OPENCV_OPENCL_DEVICE": ":ALL:"}
     capture = record_unnoticed(tmp_path / "run.db",
                                *script(name, module, package), flags=LIGHT,
-                               env=env, **PATIENT)
+                               env=env, **SLOW)
     plain_replay(capture)
 
 
@@ -103,7 +103,7 @@ def silx(tmp_path_factory):
     folder = tmp_path_factory.mktemp("silx")
     command = script("tomography.py", "silx", "python3-silx")
     return record_unnoticed(folder / "run.db", *command, folder / "result.npy",
-                            runtime="pocl", **PATIENT)
+                            runtime="pocl", **SLOW)
 
 
 def test_silx(silx):

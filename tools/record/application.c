@@ -1,3 +1,4 @@
+/* Starts the command, reports why that failed, and waits for the command's end. */
 #include "tools/record/application.h"
 
 #include <errno.h>
@@ -16,7 +17,7 @@
  */
 static int fork_and_exec(char **command, const sigset_t *mask, sighandler_t on_child, pid_t *pid)
 {
-	int report[2], cause = 0;
+	int report[2], error_number = 0;
 
 	if (pipe2(report, O_CLOEXEC) < 0)
 		return errno;
@@ -25,23 +26,23 @@ static int fork_and_exec(char **command, const sigset_t *mask, sighandler_t on_c
 		signal(SIGCHLD, on_child);
 		sigprocmask(SIG_SETMASK, mask, NULL);
 		execvp(command[0], command);
-		cause = errno;
-		_exit(write(report[1], &cause, sizeof cause) < 0 ? 1 : 0);
+		error_number = errno;
+		_exit(write(report[1], &error_number, sizeof error_number) < 0 ? 1 : 0);
 	}
 	if (*pid < 0)
-		cause = errno;
+		error_number = errno;
 	close(report[1]);
 	/* A successful exec closes the pipe without writing to it. */
-	if (*pid > 0 && read(report[0], &cause, sizeof cause) > 0)
+	if (*pid > 0 && read(report[0], &error_number, sizeof error_number) > 0)
 		waitpid(*pid, NULL, 0);
 	close(report[0]);
-	return cause;
+	return error_number;
 }
 
-static const char *exec_error_text(const char *name, int cause)
+static const char *exec_error_text(const char *name, int error_number)
 {
-	if (cause != ENOENT)
-		return strerror(cause);
+	if (error_number != ENOENT)
+		return strerror(error_number);
 	if (strchr(name, ' '))
 		return "command not found; do not put quotes around it and its arguments";
 	if (strchr(name, '='))
@@ -56,17 +57,17 @@ int application_run(char **command, struct application_end *end, struct error *e
 	sighandler_t on_child = signal(SIGCHLD, SIG_DFL);
 	struct signal_relay relay;
 	sigset_t before;
-	int cause = signal_relay_open(&relay, command, &before);
+	int error_number = signal_relay_open(&relay, command, &before);
 
-	if (cause)
-		return fail(err, "starting a process: %s", strerror(cause));
-	cause = fork_and_exec(command, &before, on_child, &end->pid);
-	while (!cause && waitpid(end->pid, &end->status, WNOHANG) == 0)
+	if (error_number)
+		return fail(err, "starting a process: %s", strerror(error_number));
+	error_number = fork_and_exec(command, &before, on_child, &end->pid);
+	while (!error_number && waitpid(end->pid, &end->status, WNOHANG) == 0)
 		signal_relay_next(&relay, end->pid);
 	signal_relay_close(&relay);
-	if (cause)
+	if (error_number)
 		return fail(err, "cannot run %s: %s", command[0],
-			    exec_error_text(command[0], cause));
+			    exec_error_text(command[0], error_number));
 	return 0;
 }
 

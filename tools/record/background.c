@@ -1,3 +1,4 @@
+/* Searches /proc for processes that have the recording's id in their environment. */
 #include "tools/record/background.h"
 
 #include <dirent.h>

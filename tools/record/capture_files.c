@@ -1,3 +1,4 @@
+/* Checks the output before the run, and afterwards reads the capture list and the folder. */
 #include "tools/record/capture_files.h"
 
 #include <errno.h>
@@ -88,7 +89,7 @@ struct capture_files capture_files_listed(const char *capture_list, struct arena
 
 		/* An empty entry stands for a process that could not write a capture. */
 		if (!*path) {
-			paths.failures++;
+			paths.lost++;
 			continue;
 		}
 		if (strncmp(path, here, strlen(here)) == 0)

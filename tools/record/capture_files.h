@@ -7,7 +7,7 @@ struct capture_files {
 	const char **items;
 	size_t count;
 	/* How many processes used OpenCL but could not write a capture. */
-	size_t failures;
+	size_t lost;
 };
 
 /*

@@ -1,3 +1,4 @@
+/* Finds the shim's libraries, and puts them into LD_PRELOAD and OPENCL_LAYERS. */
 #include "tools/record/preload.h"
 
 #include <errno.h>

@@ -118,16 +118,16 @@ static bool switch_off_caches(void)
 /* Processes join the capture list in any order, so any of the captures may be the first. */
 static void store_later_launchers(struct capture_files captures)
 {
-	if (captures.count + captures.failures <= 1)
+	if (captures.count + captures.lost <= 1)
 		return;
 	for (size_t i = 0; i < captures.count; i++)
-		must_succeed(amend_later_launchers(captures.items[i], captures.failures));
+		must_succeed(amend_later_launchers(captures.items[i], captures.lost));
 }
 
 static int record_in(const char *scratch, char **command, struct shim_settings *settings,
 		     struct application_end *end, struct arena *arena)
 {
-	const char *capture_list = must(arena_printf(arena, "%s/roster", scratch));
+	const char *capture_list = must(arena_printf(arena, "%s/captures", scratch));
 	bool disabled_caches = !settings->keep_caches && switch_off_caches();
 	struct error err;
 
@@ -153,7 +153,7 @@ static int record_in(const char *scratch, char **command, struct shim_settings *
 	struct capture_files captures = capture_files_listed(capture_list, arena);
 	bool has_matched = false;
 
-	captures.failures += lost_capture_count(listener, settings->recording);
+	captures.lost += lost_capture_count(listener, settings->recording);
 	/*
 	 * A probe loads the drivers that a capture names. So it comes before the unlisted captures
 	 * are added, which may be other users'.
@@ -165,15 +165,15 @@ static int record_in(const char *scratch, char **command, struct shim_settings *
 		binary_origins_link(captures.items, captures.count);
 		has_matched = report_recording(captures, *end, settings, disabled_caches);
 		store_later_launchers(captures);
-	} else if (!survivor && !captures.failures) {
+	} else if (!survivor && !captures.lost) {
 		print_diagnostic(
 			"nothing was recorded: %s made no OpenCL call that could be seen, or found "
 			"no device (see 'cldiverge devices')",
 			command[0]);
 	}
-	if (captures.failures)
+	if (captures.lost)
 		print_diagnostic("%zu of the processes that used OpenCL could not write a capture",
-				 captures.failures);
+				 captures.lost);
 
 	bool is_stale = had_earlier && !captures.count;
 	if (is_stale)

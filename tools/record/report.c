@@ -1,3 +1,4 @@
+/* Reads each capture's run record, and prints its launches, its size and any problem. */
 #include "tools/record/report.h"
 
 #include <signal.h>
@@ -17,7 +18,7 @@ struct totals {
 	uint64_t launches;
 	bool crashed;
 	const char *caches_off;
-	/* The first capture with failed calls that matter, and how many such there are. */
+	/* The first capture with failed calls that matter, and the number of such captures. */
 	const char *failure, *failure_path;
 	size_t captures_with_failures;
 	struct arena arena;

@@ -1,3 +1,4 @@
+/* The witness process, and the loop in which `record` asks it about each signal. */
 #include "tools/record/signal_relay.h"
 
 #include <errno.h>
@@ -82,9 +83,9 @@ int signal_relay_open(struct signal_relay *relay, char **command, sigset_t *befo
 		run_witness(ends[1], &relay->watched);
 	}
 
-	int cause = relay->witness < 0 ? errno : 0;
+	int error_number = relay->witness < 0 ? errno : 0;
 	close(ends[1]);
-	return cause;
+	return error_number;
 }
 
 static bool witness_got(const struct signal_relay *relay, int number)
