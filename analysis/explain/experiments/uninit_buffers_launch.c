@@ -14,6 +14,7 @@ enum pattern {
 };
 
 #define ALL_ACCESSES SIZE_MAX
+#define GUARD KIB(64)
 
 struct filling {
 	struct taint_tracker *tracker;
@@ -25,6 +26,8 @@ struct filling {
 	uint8_t **written_bits;
 	struct execution results[PATTERNS];
 	uint64_t limit_ns;
+	/* A zero for each access if the executions have guard zones; otherwise NULL. */
+	const uint32_t *guard_patterns;
 };
 
 /* Tainted bytes get another large number, or a copy of them would pass for bytes left alone. */
@@ -43,12 +46,12 @@ static uint8_t fill_for(const struct filling *filling, enum pattern pattern, siz
 }
 
 /* The pattern goes into one access, or all; the others get zeros. */
-static struct execution run_filled(struct filling *filling, enum pattern pattern, size_t only)
+static struct variation filled_variation(const struct filling *filling, enum pattern pattern,
+					 size_t only, struct arena *arena)
 {
-	SCOPED_ARENA(arena);
-	struct launch_analysis *analysis = &filling->analysis;
+	const struct launch_analysis *analysis = &filling->analysis;
 	size_t count = filling->command->access_count;
-	struct bytes *inputs = must(arena_alloc(&arena, count, sizeof *inputs));
+	struct bytes *inputs = must(arena_alloc(arena, count, sizeof *inputs));
 
 	for (size_t i = 0; i < count; i++) {
 		const struct bytes *recorded = &analysis->launch.inputs[i];
@@ -57,16 +60,26 @@ static struct execution run_filled(struct filling *filling, enum pattern pattern
 			continue;
 
 		enum pattern own = only == ALL_ACCESSES || only == i ? pattern : PATTERN_ZERO;
-		uint8_t *bytes = must(arena_copy(&arena, recorded->data, recorded->size));
+		uint8_t *bytes = must(arena_copy(arena, recorded->data, recorded->size));
 		for (uint64_t at = 0; at < recorded->size; at++)
 			if (filling->states[i][at] != BYTE_WRITTEN)
 				bytes[at] = fill_for(filling, own, i, at);
 		inputs[i] = (struct bytes){bytes, recorded->size};
 	}
-	return analysis_execute(
-		analysis, &analysis->check_side.setup,
-		&(struct variation){.inputs = inputs, .limit_ns = filling->limit_ns},
-		&analysis->scratch);
+	return (struct variation){.inputs = inputs,
+				  .guard = filling->guard_patterns ? GUARD : 0,
+				  .guard_patterns = filling->guard_patterns,
+				  .limit_ns = filling->limit_ns};
+}
+
+static struct execution run_filled(struct filling *filling, enum pattern pattern, size_t only)
+{
+	SCOPED_ARENA(arena);
+	struct launch_analysis *analysis = &filling->analysis;
+	struct variation variation = filled_variation(filling, pattern, only, &arena);
+
+	return analysis_execute(analysis, &analysis->check_side.setup, &variation,
+				&analysis->scratch);
 }
 
 static uint8_t byte_of(const struct execution *result, size_t access, uint64_t at)
@@ -322,13 +335,37 @@ static bool run_patterns(struct filling *filling)
 
 /*
  * For a read out of bounds, Oclgrind returns whatever its own heap holds. That can be the pattern
- * of an earlier execution, so the result would seem to depend on the uninitialised bytes.
+ * of an earlier execution, so the result would seem to depend on the uninitialised bytes. The test
+ * is made with zeros: a read that strays only with another pattern does depend on those bytes.
  */
-static bool reads_oclgrinds_heap(struct launch_analysis *analysis)
+static bool reads_oclgrinds_heap(struct filling *filling)
 {
-	return is_oclgrind(analysis, &analysis->check_side.setup) &&
-	       oclgrind_find_report(analysis_oclgrind_run(analysis), REPORT_BAD_READ,
-				    REPORT_BAD_READ);
+	SCOPED_ARENA(arena);
+	struct launch_analysis *analysis = &filling->analysis;
+
+	if (!is_oclgrind(analysis, &analysis->check_side.setup))
+		return false;
+
+	struct variation zeros = filled_variation(filling, PATTERN_ZERO, ALL_ACCESSES, &arena);
+	struct oclgrind_run oclgrind = oclgrind_rerun_unchecked(analysis, &zeros, 0);
+	return oclgrind_find_report(&oclgrind, REPORT_BAD_READ, REPORT_BAD_READ);
+}
+
+/*
+ * Executes the patterns again with guard zones, which give zeros to the reads near a buffer. False
+ * if that fails, or if some reads still reach Oclgrind's heap.
+ */
+static bool run_patterns_guarded(struct filling *filling)
+{
+	struct execution unguarded[PATTERNS];
+
+	memcpy(unguarded, filling->results, sizeof unguarded);
+	filling->guard_patterns = must(arena_alloc(
+		&filling->analysis.scratch, filling->command->access_count, sizeof(uint32_t)));
+	if (!reads_oclgrinds_heap(filling) && run_patterns(filling))
+		return true;
+	memcpy(filling->results, unguarded, sizeof unguarded);
+	return false;
 }
 
 static void follow(struct filling *filling)
@@ -336,7 +373,16 @@ static void follow(struct filling *filling)
 	uint64_t tainted = 0;
 	uint8_t **marks = find_dependents(filling, &tainted), taint = BYTE_WRITTEN;
 
-	if (tainted && discount_noise(filling, marks) && !reads_oclgrinds_heap(&filling->analysis))
+	if (tainted && reads_oclgrinds_heap(filling)) {
+		tainted = 0;
+		if (run_patterns_guarded(filling))
+			marks = find_dependents(filling, &tainted);
+		else
+			note_skipped(
+				&filling->analysis, "never-written memory in the results",
+				"under Oclgrind, its reads out of bounds give arbitrary values");
+	}
+	if (tainted && discount_noise(filling, marks))
 		taint = taint_from(filling, find_culprit(filling, marks), tainted);
 	for (size_t i = 0; i < filling->command->access_count; i++)
 		update_states(filling, i, marks[i], taint);

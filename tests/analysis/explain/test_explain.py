@@ -245,6 +245,28 @@ def test_the_evidence_of_a_stray_read(tmp_path, declaration, index, words):
     assert any(words in text for text in finding["evidence"])
 
 
+def sum_with_stray_read(folder, stray):
+    capture = record_text(folder, f"""
+        kernel void k(global float *out, global const float *part,
+                      global volatile const float *table) {{
+            float unused = table[{stray}];
+            out[0] = part[0] + part[1];
+        }}""", "empty:1 empty:2 floats:4 run:k:1:1:b0,b1,b2 read:0")
+    return explain(capture, **ON)
+
+
+def test_a_stray_read_hides_no_use_of_never_written_memory(tmp_path):
+    report = sum_with_stray_read(tmp_path, 4)
+    assert [finding["cause"] for finding in report["findings"]] == [
+        "uninitialized-memory", "out-of-bounds"]
+
+
+def test_a_read_beyond_the_guard_zones_leaves_a_gap(tmp_path):
+    report = sum_with_stray_read(tmp_path, 100000)
+    assert only(report)["cause"] == "out-of-bounds"
+    assert any("never-written memory" in gap for gap in report["not_examined"])
+
+
 def test_each_offset_of_a_range_is_examined(tmp_path):
     capture = record_case(tmp_path, Case("bounds_offset_twice", "oclgrind"))
     assert only(explain(capture, **ON))["launch"] == 7
