@@ -9,6 +9,7 @@
 #include <assert.h>
 
 #include "analysis/diff/diff_private.h"
+#include "analysis/diff/process_tasks.h"
 #include "analysis/diff/read_cache.h"
 #include "lib/compare/compare_options.h"
 #include "lib/compare/printf_text.h"
@@ -175,13 +176,19 @@ static bool differs_in_host_memory(const struct launch_pair *pair, const struct 
 	return false;
 }
 
-/* Between pool processes with different tasks, only a difference born from equal inputs counts. */
+/*
+ * Between pool processes with different tasks, a difference counts only if it starts from equal
+ * inputs, or in a task that the other run lacks altogether.
+ */
 static bool may_be_other_task(const struct diff *diff, const struct diff_launch *launch)
 {
-	return diff->settings.has_other_tasks && launch->result.verdict == VERDICT_DIVERGED &&
-	       launch->origin != ORIGIN_BORN &&
-	       (launch->origin != ORIGIN_INHERITED ||
-		diff->states[launch->root].verdict != VERDICT_DIVERGED);
+	if (!diff->settings.has_other_tasks || launch->result.verdict != VERDICT_DIVERGED ||
+	    launch->origin == ORIGIN_BORN)
+		return false;
+	if (launch->origin == ORIGIN_INHERITED &&
+	    diff->states[launch->root].verdict == VERDICT_DIVERGED)
+		return false;
+	return !task_is_unshared(diff->settings.unshared_tasks, diff->timelines[0], launch->step);
 }
 
 /* Whether uninitialised inputs alone explain a divergence that the host never sees: 1, 0 or -1. */

@@ -221,9 +221,11 @@ struct diff_settings {
 	const struct diff *numbering;
 	/*
 	 * The captures are of pool processes that took different tasks in the two runs, so
-	 * different inputs prove nothing.
+	 * different inputs prove nothing, except in a launch whose task is in `unshared_tasks`: no
+	 * process of some run did that task. The set is needed only with `has_other_tasks`.
 	 */
 	bool has_other_tasks;
+	const struct map *unshared_tasks;
 };
 
 struct diff;

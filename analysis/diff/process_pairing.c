@@ -202,7 +202,7 @@ static bool unpair_redistributed(const struct process_profile *a, size_t a_count
 }
 
 struct partner *pair_processes(const struct recording *first, const struct recording *second,
-			       bool *is_redistributed, struct arena *arena)
+			       struct work_division *division, struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
 	struct partner *partners = must(arena_alloc(arena, first->count, sizeof *partners));
@@ -212,10 +212,9 @@ struct partner *pair_processes(const struct recording *first, const struct recor
 		return partners;
 
 	struct process_tasks tasks = {0};
-	const struct process_profile *a =
-		profiles_of(first, is_redistributed ? &tasks : NULL, 0, &scratch);
+	const struct process_profile *a = profiles_of(first, division ? &tasks : NULL, 0, &scratch);
 	const struct process_profile *b =
-		profiles_of(second, is_redistributed ? &tasks : NULL, 1, &scratch);
+		profiles_of(second, division ? &tasks : NULL, 1, &scratch);
 	bool are_sole =
 		count_launchers(a, first->count) == 1 && count_launchers(b, second->count) == 1;
 	bool *is_taken = must(arena_alloc(&scratch, second->count, sizeof *is_taken));
@@ -242,10 +241,10 @@ struct partner *pair_processes(const struct recording *first, const struct recor
 			is_taken[candidate->second] = true;
 		}
 	}
-	if (is_redistributed && unpair_redistributed(a, first->count, b, second->count, partners))
-		*is_redistributed = true;
-	else
-		process_tasks_mark_moved(&tasks, partners, first->count);
+	if (division && unpair_redistributed(a, first->count, b, second->count, partners))
+		division->is_redistributed = true;
+	else if (division)
+		process_tasks_mark_moved(&tasks, partners, first->count, &division->unshared_tasks);
 	process_tasks_free(&tasks);
 	return partners;
 }

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "lib/store/recording.h"
+#include "lib/util/map.h"
 
 #define NO_PARTNER SIZE_MAX
 
@@ -17,13 +18,21 @@ struct partner {
 	bool has_other_tasks;
 };
 
+/* How a pool divided its work in the runs. It starts zeroed, and each pairing adds to it. */
+struct work_division {
+	/* The runs have the same results overall, and some processes were left unpaired. */
+	bool is_redistributed;
+	/* The set of tasks that some run lacks; see process_tasks.h. The caller frees it. */
+	struct map unshared_tasks;
+};
+
 /*
  * Returns, for each capture of `first`, its partner in `second`.
  *
  * The processes of a pool take different tasks in each run, so paired processes would seem to
- * differ. That is taken into account unless `is_redistributed` is NULL. If both runs have exactly
- * the same results overall, partners whose results differ are unpaired again, and *is_redistributed
- * is set. Otherwise they stay paired, and process_tasks_mark_moved() marks them.
+ * differ. That is taken into account unless `division` is NULL. If both runs have exactly the same
+ * results overall, partners whose results differ are unpaired again. Otherwise they stay paired,
+ * and process_tasks_mark_moved() marks them.
  */
 struct partner *pair_processes(const struct recording *first, const struct recording *second,
-			       bool *is_redistributed, struct arena *arena);
+			       struct work_division *division, struct arena *arena);

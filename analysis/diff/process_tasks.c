@@ -1,6 +1,7 @@
 #include "analysis/diff/process_tasks.h"
 
 struct task {
+	uint64_t request;
 	/*
 	 * By side: how many processes did the task, the last of them, and that process's first
 	 * result.
@@ -36,6 +37,7 @@ void process_tasks_add(struct process_tasks *tasks, int side, size_t process,
 		struct task *task = MAP_GET(&tasks->by_request, request, struct task);
 		if (task->process_counts[side] && task->processes[side] == process)
 			continue;
+		task->request = request;
 		task->process_counts[side]++;
 		task->processes[side] = process;
 		task->results[side] = timeline->steps[i].result;
@@ -81,6 +83,13 @@ static bool have_other_requests(const struct process_tasks *tasks)
 	return lacks[0] && lacks[1];
 }
 
+static void list_unshared(const struct process_tasks *tasks, struct map *unshared)
+{
+	for (const struct task *task = map_first(&tasks->by_request); task; task = map_next(task))
+		if (!task->process_counts[0] || !task->process_counts[1])
+			MAP_MARK(unshared, task->request);
+}
+
 static void make_partners(const struct task *task, struct partner *partners, size_t count)
 {
 	for (size_t i = 0; i < count; i++)
@@ -90,14 +99,14 @@ static void make_partners(const struct task *task, struct partner *partners, siz
 }
 
 void process_tasks_mark_moved(const struct process_tasks *tasks, struct partner *partners,
-			      size_t count)
+			      size_t count, struct map *unshared)
 {
 	const struct task *differing = find_differing(tasks, partners);
 
 	if (differing)
 		make_partners(differing, partners, count);
 	else if (have_other_requests(tasks))
-		return;
+		list_unshared(tasks, unshared);
 	for (const struct task *task = map_first(&tasks->by_request); task; task = map_next(task)) {
 		if (!has_moved(task, partners))
 			continue;
@@ -110,4 +119,11 @@ void process_tasks_mark_moved(const struct process_tasks *tasks, struct partner 
 void process_tasks_free(struct process_tasks *tasks)
 {
 	map_free(&tasks->by_request);
+}
+
+bool task_is_unshared(const struct map *unshared, const struct timeline *timeline, uint32_t launch)
+{
+	uint64_t request = request_of(timeline, launch);
+
+	return MAP_FIND(unshared, request) != NULL;
 }

@@ -20,8 +20,12 @@ void process_tasks_add(struct process_tasks *tasks, int side, size_t process,
 		       const struct timeline *timeline);
 /*
  * Sets `has_other_tasks` for the processes between which tasks have moved. If only moved tasks have
- * different results, the two processes that did the first such task become partners.
+ * different results, the two processes that did the first such task become partners. If no common
+ * task differs, but each run has tasks that the other lacks, those are added to the set `unshared`.
  */
 void process_tasks_mark_moved(const struct process_tasks *tasks, struct partner *partners,
-			      size_t count);
+			      size_t count, struct map *unshared);
 void process_tasks_free(struct process_tasks *tasks);
+
+/* Whether the task of a launch is in that set. */
+bool task_is_unshared(const struct map *unshared, const struct timeline *timeline, uint32_t launch);

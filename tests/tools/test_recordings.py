@@ -160,6 +160,28 @@ def test_workers_that_took_other_tasks_are_not_accused(tmp_path):
     cldiverge("diff", one, wrong, status=1)
 
 
+def test_a_task_that_moved_is_not_taken_for_the_one_that_changed(tmp_path):
+    def worker(*tasks):
+        return shlex.join([
+            str(program("scripted")), "build -DFAULT=0", "new a 64",
+            "new b 64", "new c 64",
+            *(statement for task in tasks for statement in (
+                f"write a {task}", "write b 0", "run relay 64 b a",
+                "run relay_too 64 c b", "read c"))])
+
+    one = suite(tmp_path, "one.db", worker(1, 2, 20, 30), worker(4, 5, 50, 6))
+    two = suite(tmp_path, "two.db", worker(1, 2, 50, 31), worker(4, 5, 20, 6))
+    report = cldiverge("diff", one, two, "--json", status=1).json
+    first = report["first_divergence"]
+    assert (first["launch"], first["origin"]) == (6, "uploaded")
+    assert [launch["origin"] for launch in report["launches"]
+            if launch["verdict"] == "diverged"] == ["uploaded", "inherited"]
+    assert report["summary"]["skipped"] == 4
+    page = cldiverge("report", one, two, "-o", tmp_path / "page.html",
+                     "--json", status=1).json
+    assert page["first_divergence"]["launch"] == 6
+
+
 def test_tasks_that_moved_are_not_blamed_on_uploads(tmp_path):
     def worker(fault, *tasks):
         return shlex.join([

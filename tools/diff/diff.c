@@ -198,7 +198,8 @@ static void *compare_process(void *context, struct process *process, struct erro
 	struct diff_session *session = context;
 	struct diff_settings settings = {
 		&session->selection, .compare_options = &session->compare_options,
-		.list_kernels = probe_list_kernels, .has_other_tasks = process->has_other_tasks};
+		.list_kernels = probe_list_kernels, .has_other_tasks = process->has_other_tasks,
+		.unshared_tasks = process->unshared_tasks};
 	struct process_diff *own = must(calloc(1, sizeof *own));
 	struct multi_diff *multi = &own->multi;
 	int status = multi_diff_open(multi, process->paths, process->count, settings, err);

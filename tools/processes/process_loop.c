@@ -2,7 +2,6 @@
 
 #include <assert.h>
 
-#include "analysis/diff/process_pairing.h"
 #include "lib/util/util.h"
 #include "tools/subcommand.h"
 #include "tools/view/failed_calls.h"
@@ -74,7 +73,7 @@ static void add_unpaired(struct process_loop *loop, char **path)
 
 	struct reader *reader = reader_open(*path, &err);
 	const char *command = reader ? reader_run(reader)->command_line : NULL;
-	if (reader && loop->is_work_redistributed)
+	if (reader && loop->division.is_redistributed)
 		error_set(&err,
 			  "not compared, since the runs divide the work among their processes "
 			  "differently; all together have the same results");
@@ -91,8 +90,8 @@ static void add_partners(struct process_loop *loop, struct process *processes,
 {
 	SCOPED_ARENA(arena);
 	bool compares_results = loop->required_work != NEEDS_BUILDS;
-	const struct partner *partners = pair_processes(
-		first, other, compares_results ? &loop->is_work_redistributed : NULL, &arena);
+	const struct partner *partners =
+		pair_processes(first, other, compares_results ? &loop->division : NULL, &arena);
 	bool *is_paired = must(arena_alloc(&arena, other->count, sizeof *is_paired));
 
 	for (size_t i = 0; i < first->count; i++)
@@ -183,6 +182,7 @@ int process_loop_run(struct process_loop *loop, char *const *names, size_t count
 	for (size_t i = 0; i < listed; i++) {
 		processes[i].remaining = listed - i;
 		processes[i].has_siblings = loop->has_several;
+		processes[i].unshared_tasks = &loop->division.unshared_tasks;
 		examine_process(loop, &processes[i], err);
 	}
 	for (size_t i = 0; i < count; i++)
@@ -196,5 +196,6 @@ void process_loop_free(struct process_loop *loop)
 {
 	if (loop->worst)
 		loop->release(loop->worst);
+	map_free(&loop->division.unshared_tasks);
 	arena_free(&loop->arena);
 }

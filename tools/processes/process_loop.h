@@ -11,6 +11,7 @@
  */
 #pragma once
 
+#include "analysis/diff/process_pairing.h"
 #include "lib/base/selection.h"
 #include "tools/processes/recording_names.h"
 
@@ -24,6 +25,8 @@ struct process {
 	bool has_siblings;
 	/* The process is in a pool, and took different tasks in each run; see struct partner. */
 	bool has_other_tasks;
+	/* The set in process_loop.division. */
+	const struct map *unshared_tasks;
 
 	/* examine() sets the rest: an exit status, and a few words such as "different". */
 	int status;
@@ -50,8 +53,7 @@ struct process_loop {
 
 	/* Whether any recording has, or should have, more than one process. */
 	bool has_several;
-	/* See pair_processes(). */
-	bool is_work_redistributed;
+	struct work_division division;
 	struct process *processes;
 	size_t count;
 	/* The worst result, and the index of its process. */

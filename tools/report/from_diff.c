@@ -164,7 +164,8 @@ int gather_diff(struct page_data *page_data, struct report_request *request, str
 {
 	struct diff_settings settings = {
 		&request->selection, .compare_options = &request->compare_options,
-		.list_kernels = probe_list_kernels, .has_other_tasks = request->has_other_tasks};
+		.list_kernels = probe_list_kernels, .has_other_tasks = request->has_other_tasks,
+		.unshared_tasks = request->unshared_tasks};
 	struct multi_diff multi = {0};
 	bool done = multi_diff_open(&multi, request->files, 2, settings, err) == 0 &&
 		    add_launches(page_data, &multi, request, err) == 0 &&

@@ -195,6 +195,7 @@ static void *gather_process(void *context, struct process *process, struct error
 	request->files = process->paths;
 	request->has_several_processes = process->has_siblings;
 	request->has_other_tasks = process->has_other_tasks;
+	request->unshared_tasks = process->unshared_tasks;
 	if (request->budget_ns)
 		request->budget_ns = session->budget_ns / process->remaining + 1;
 	page_data->selection = &request->selection;

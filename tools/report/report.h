@@ -40,6 +40,7 @@ struct report_request {
 	bool has_several_processes;
 	/* See struct diff_settings. */
 	bool has_other_tasks;
+	const struct map *unshared_tasks;
 	/* The time that explain may take; 0 leaves it out. */
 	uint64_t budget_ns;
 };
