@@ -18,29 +18,29 @@ static const struct known_driver {
 	{"NVIDIA", "libnvidia-opencl.", NULL},
 };
 
-/* The elements of the probe's buffer. */
-enum sign {
-	SIGN_FAST,
-	SIGN_FINITE,
-	SIGN_CONSTANT_SIZE,
-	SIGN_HALF_OF_LEAST,
-	SIGNS,
+/* The elements of the probe's buffer. Each shows the effect of one flag. */
+enum indicator {
+	INDICATOR_FAST,
+	INDICATOR_FINITE,
+	INDICATOR_CONSTANT_SIZE,
+	INDICATOR_HALF_OF_FLT_MIN,
+	INDICATORS,
 };
 
 /* The smallest normal float comes from the buffer, so that the compiler cannot halve it. */
-static const char source[] = "kernel void " PROBE_KERNEL "(global float *signs)\n"
+static const char source[] = "kernel void " PROBE_KERNEL "(global float *indicators)\n"
 			     "{\n"
 			     "#ifdef __FAST_RELAXED_MATH__\n"
-			     "	signs[0] = 1;\n"
+			     "	indicators[0] = 1;\n"
 			     "#endif\n"
 			     "#if __FINITE_MATH_ONLY__\n"
-			     "	signs[1] = 1;\n"
+			     "	indicators[1] = 1;\n"
 			     "#endif\n"
 			     "#ifdef cl_khr_fp64\n"
 			     "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n"
-			     "	signs[2] = sizeof 0.1;\n"
+			     "	indicators[2] = sizeof 0.1;\n"
 			     "#endif\n"
-			     "	signs[3] *= 0.5f;\n"
+			     "	indicators[3] *= 0.5f;\n"
 			     "}\n";
 
 static const struct known_driver *driver_of(const struct device *device)
@@ -84,27 +84,29 @@ struct icds hidden_flags_candidates(const struct device *device, struct arena *a
 }
 
 /* -cl-fast-relaxed-math implies the next two flags, so they are not listed beside it. */
-static const char *flags_shown_by(const float signs[SIGNS], const struct device *device,
+static const char *flags_shown_by(const float indicators[INDICATORS], const struct device *device,
 				  struct arena *arena)
 {
-	bool is_fast = signs[SIGN_FAST] != 0;
-	bool flushes = signs[SIGN_HALF_OF_LEAST] == 0 && device->single_fp_config & CL_FP_DENORM;
+	bool is_fast = indicators[INDICATOR_FAST] != 0;
+	bool flushes = indicators[INDICATOR_HALF_OF_FLT_MIN] == 0 &&
+		       device->single_fp_config & CL_FP_DENORM;
 	const char *flags = must(arena_printf(
 		arena, "%s%s%s%s", is_fast ? " -cl-fast-relaxed-math" : "",
-		!is_fast && signs[SIGN_FINITE] != 0 ? " -cl-finite-math-only" : "",
+		!is_fast && indicators[INDICATOR_FINITE] != 0 ? " -cl-finite-math-only" : "",
 		!is_fast && flushes ? " -cl-denorms-are-zero" : "",
-		signs[SIGN_CONSTANT_SIZE] == sizeof(float) ? " -cl-single-precision-constant"
-							   : ""));
+		indicators[INDICATOR_CONSTANT_SIZE] == sizeof(float)
+			? " -cl-single-precision-constant"
+			: ""));
 
-	return flags + (*flags == ' ');
+	return flags + strspn(flags, " ");
 }
 
 const char *hidden_flags_probe(struct icds icds, const struct device *device, struct arena *arena,
 			       struct error *err)
 {
-	static const float initial[SIGNS] = {[SIGN_HALF_OF_LEAST] = FLT_MIN};
+	static const float initial[INDICATORS] = {[INDICATOR_HALF_OF_FLT_MIN] = FLT_MIN};
 	struct probe probe = {source, .data = {initial, sizeof initial}, .work_items = 1};
-	const float *signs = probe_recorded_device(icds, device, &probe, arena, err);
+	const float *indicators = probe_recorded_device(icds, device, &probe, arena, err);
 
-	return signs ? flags_shown_by(signs, device, arena) : NULL;
+	return indicators ? flags_shown_by(indicators, device, arena) : NULL;
 }

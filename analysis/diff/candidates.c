@@ -29,7 +29,7 @@ enum key_kind {
 };
 
 #define MAX_KEYS (KEY_FLOW + FLOW_KEYS)
-_Static_assert(MAX_KEYS *(TAKEN_NEAR_CURSOR + TAKEN_FROM_START) <= MAX_CANDIDATES,
+_Static_assert((TAKEN_NEAR_CURSOR + TAKEN_FROM_START) * MAX_KEYS <= MAX_CANDIDATES,
 	       "candidates must fit");
 
 struct keys {

@@ -270,7 +270,7 @@ static bool has_other_layout(const struct output_filter *filter,
 }
 
 /* Skips the arguments with a different layout, and recomputes the launch's verdict. */
-static void settle_verdict(const struct partner_outputs *locator, struct output_result *outputs)
+static void recompute_verdict(const struct partner_outputs *locator, struct output_result *outputs)
 {
 	struct judgement *judgement = &outputs->judgement;
 	bool is_certain = false;
@@ -317,7 +317,7 @@ int compare_outputs(const struct launch_pair *pair, struct output_result *output
 					&pair->commands[0], &locator.locator, &outputs->judgement,
 					pair->arena, pair->err) < 0)
 		return -1;
-	settle_verdict(&locator, outputs);
+	recompute_verdict(&locator, outputs);
 	for (size_t i = 0; i < pair->range_pair_count; i++) {
 		outputs->has_excess |= wrote_beyond_the_other(locator.filters[i]);
 		outputs->passes_uninit |= locator.filters[i] && locator.filters[i]->passes_uninit;

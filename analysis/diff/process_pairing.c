@@ -23,10 +23,20 @@ struct process_profile {
 	uint64_t results;
 };
 
+/* What speaks for pairing two processes, in order of priority. */
+enum criterion {
+	/* They have the same MPI rank, or are the only processes that launch kernels. */
+	CRITERION_ROLE,
+	CRITERION_COMMAND,
+	CRITERION_COMMON_WORK,
+	CRITERION_NEAR_NUMBER,
+	CRITERIA,
+};
+
 struct process_candidate {
 	size_t first, second;
-	/* In order of priority. Higher is better. */
-	double criteria[4];
+	/* Higher is better. */
+	double criteria[CRITERIA];
 };
 
 static struct hashes sample_of(struct hashes all, struct arena *arena)
@@ -152,15 +162,16 @@ static bool score_candidate(struct process_candidate *candidate, const struct pr
 	bool both_launch = a->kernels.count && b->kernels.count;
 	double kernels = overlap(a->kernels, b->kernels);
 
-	candidate->criteria[0] = 0;
+	candidate->criteria[CRITERION_ROLE] = 0;
 	if (a->rank >= 0 && a->rank == b->rank)
-		candidate->criteria[0]++;
+		candidate->criteria[CRITERION_ROLE]++;
 	if (are_sole && both_launch)
-		candidate->criteria[0]++;
-	candidate->criteria[1] = has_same_command;
-	candidate->criteria[2] = kernels + overlap(a->inputs, b->inputs);
-	candidate->criteria[3] = -(double)(MAX(candidate->first, candidate->second) -
-					   MIN(candidate->first, candidate->second));
+		candidate->criteria[CRITERION_ROLE]++;
+	candidate->criteria[CRITERION_COMMAND] = has_same_command;
+	candidate->criteria[CRITERION_COMMON_WORK] = kernels + overlap(a->inputs, b->inputs);
+	candidate->criteria[CRITERION_NEAR_NUMBER] =
+		-(double)(MAX(candidate->first, candidate->second) -
+			  MIN(candidate->first, candidate->second));
 	if (are_sole && both_launch)
 		return true;
 	if (a->rank >= 0 && b->rank >= 0 && a->rank != b->rank)
@@ -172,12 +183,16 @@ static int best_first(const void *left, const void *right)
 {
 	const struct process_candidate *a = left, *b = right;
 
-	for (size_t i = 0; i < COUNT_OF(a->criteria); i++)
+	for (size_t i = 0; i < CRITERIA; i++)
 		if (a->criteria[i] != b->criteria[i])
 			return a->criteria[i] > b->criteria[i] ? -1 : 1;
 	return a->first + a->second < b->first + b->second ? -1 : 1;
 }
 
+/*
+ * If the runs have the same results overall, unpairs the partners whose own results differ. Returns
+ * whether there were any.
+ */
 static bool unpair_redistributed(const struct process_profile *a, size_t a_count,
 				 const struct process_profile *b, size_t b_count,
 				 struct partner *partners)

@@ -1,7 +1,4 @@
-/*
- * Executes the two sides of a fix in parallel, compares them, and times the kernel with and without
- * it.
- */
+/* Executes both sides of a fix in parallel, compares their results, and measures its cost. */
 #include "analysis/explain/fix.h"
 
 #include <assert.h>

@@ -1,5 +1,4 @@
-/* Where the application leaves the work-group size open, a probe asks the runtime for its choice.
- */
+/* If the application leaves the work-group size open, a probe finds the runtime's choice. */
 #include "analysis/explain/ndrange.h"
 
 #include <inttypes.h>

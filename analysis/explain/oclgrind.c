@@ -25,8 +25,8 @@
  * One execution should take the time budget divided by this; it gets more if there is a difference
  * to explain. It is stopped at twice that time, and a rerun at four times.
  */
-#define RUNS_IN_BUDGET 60
-#define RUNS_IN_BUDGET_IF_DIFFERENT 20
+#define EXECUTIONS_IN_BUDGET 60
+#define EXECUTIONS_IN_BUDGET_IF_DIFFERENT 20
 /* The race detector needs some 50 bytes for each byte of a buffer. */
 #define MAX_BYTES_FOR_RACES MIB(20)
 #define MAX_REPORTS 20000
@@ -34,11 +34,11 @@
 
 static uint64_t target_duration(const struct launch_analysis *analysis)
 {
-	uint64_t runs = difference_is_beyond_rounding(analysis->difference)
-				? RUNS_IN_BUDGET_IF_DIFFERENT
-				: RUNS_IN_BUDGET;
+	uint64_t executions = difference_is_beyond_rounding(analysis->difference)
+				      ? EXECUTIONS_IN_BUDGET_IF_DIFFERENT
+				      : EXECUTIONS_IN_BUDGET;
 
-	return MAX(analysis->explainer->settings.budget_ns / runs, NS_PER_S);
+	return MAX(analysis->explainer->settings.budget_ns / executions, NS_PER_S);
 }
 
 /* Oclgrind reads these variables once, so each execution needs a process of its own. */

@@ -1,6 +1,6 @@
 /*
- * Maps Oclgrind's reports to source lines and work-groups, and uses them to find who accesses a
- * buffer.
+ * Maps Oclgrind's reports to source lines and work-groups, and uses the reports to find the lines
+ * that access a buffer.
  */
 #include "analysis/explain/oclgrind.h"
 #include "analysis/explain/source_search.h"

@@ -1,6 +1,6 @@
 /*
- * Groups the builds that a patch would change, and executes one launch of each group's kernels with
- * it.
+ * Groups the builds that a patch would change. For each kernel of each group, one launch is
+ * executed with the patch.
  */
 #include "analysis/explain/patch_review.h"
 

@@ -17,10 +17,10 @@
 /* A value is explained if the sides differ by at most this many times its spread. */
 #define MARGIN 4
 /* The search ends after this many executions in a row that explain no further value. */
-#define MAX_IDLE_RUNS 24
-#define MAX_RUNS 200
+#define MAX_IDLE_EXECUTIONS 24
+#define MAX_EXECUTIONS 200
 /* Lack of time does not end the search before this many executions. */
-#define MIN_RUNS (PERTURB_AT_RANDOM + 4)
+#define MIN_EXECUTIONS (PERTURB_AT_RANDOM + 4)
 /* If more values than this differ, an even sample and the worst element are examined. */
 #define MAX_VALUES 65536
 
@@ -42,7 +42,7 @@ struct rounding_search {
 	size_t count, unexplained;
 	uint64_t seen, stride;
 	struct instrumented_kernel instrumented;
-	unsigned runs, idle_runs;
+	unsigned executions, idle_executions;
 	bool has_rounded;
 	const char *reason;
 	struct arena *arena;
@@ -138,25 +138,25 @@ static bool matches_a_side(const struct differing_value *value)
 
 static void add_outputs(struct rounding_search *search, const uint8_t *bytes)
 {
-	search->idle_runs++;
+	search->idle_executions++;
 	for (size_t i = 0; i < search->count; i++) {
 		struct differing_value *value = &search->values[i];
 		uint64_t bits = value_load(value->leaf, bytes + value->offset);
 
-		if (!search->runs)
+		if (!search->executions)
 			value->plain = bits;
 		if (!is_explained_by(value, bits, search->has_rounded) || value->is_explained)
 			continue;
 		value->is_explained = true;
 		search->unexplained--;
-		search->idle_runs = 0;
+		search->idle_executions = 0;
 	}
 }
 
 static bool execute_once(struct rounding_search *search)
 {
 	SCOPED_ARENA(scratch);
-	struct perturb_control control = {.mode = search->runs};
+	struct perturb_control control = {.mode = search->executions};
 
 	search->instrumented.buffer = (struct bytes){&control, sizeof control};
 
@@ -172,12 +172,12 @@ static bool execute_once(struct rounding_search *search)
 		return false;
 	}
 	/* A perturbed loop may never converge. */
-	if (!search->runs)
+	if (!search->executions)
 		search->instrumented.limit_ns = time_limit_after(result.duration_ns);
 	search->has_rounded |=
 		((const struct perturb_control *)code_buffer(search->code, &result))->has_rounded;
 	add_outputs(search, bytes);
-	search->runs++;
+	search->executions++;
 	return true;
 }
 
@@ -187,8 +187,9 @@ static void execute_all(struct rounding_search *search)
 	uint64_t reserve = runner_time_left(search->code->runner) / 2;
 
 	while (execute_once(search) && search->has_rounded && search->unexplained &&
-	       search->runs < MAX_RUNS && search->idle_runs < MAX_IDLE_RUNS)
-		if (search->runs >= MIN_RUNS && runner_time_left(search->code->runner) < reserve)
+	       search->executions < MAX_EXECUTIONS && search->idle_executions < MAX_IDLE_EXECUTIONS)
+		if (search->executions >= MIN_EXECUTIONS &&
+		    runner_time_left(search->code->runner) < reserve)
 			return;
 }
 
@@ -249,8 +250,8 @@ static struct rounding answer_unknown(const char *reason, struct arena *arena)
 static struct rounding answer_of(const struct rounding_search *search, const char *unmodelled,
 				 struct arena *arena)
 {
-	bool was_still_finding =
-		search->runs > MIN_RUNS + MAX_IDLE_RUNS && search->idle_runs < MAX_IDLE_RUNS;
+	bool was_still_finding = search->executions > MIN_EXECUTIONS + MAX_IDLE_EXECUTIONS &&
+				 search->idle_executions < MAX_IDLE_EXECUTIONS;
 
 	if (!search->unexplained || (was_still_finding && search->unexplained * 10 < search->count))
 		return answer_can(search, arena);
@@ -262,14 +263,15 @@ static struct rounding answer_of(const struct rounding_search *search, const cha
 		return (struct rounding){
 			ROUNDING_NONE, "every floating-point operation of the launch has an exact "
 				       "result, so nothing is rounded"};
-	if (search->idle_runs < MIN(search->runs - PERTURB_AT_RANDOM, MAX_IDLE_RUNS) / 2)
+	if (search->idle_executions <
+	    MIN(search->executions - PERTURB_AT_RANDOM, MAX_IDLE_EXECUTIONS) / 2)
 		return answer_unknown("the search was cut short", arena);
 	return (struct rounding){
 		ROUNDING_CANNOT,
 		must(arena_printf(arena,
 				  "%s (%u runs; %s of %s differing values are beyond rounding)",
 				  spread_text(search, most_different(search, false), arena),
-				  search->runs, number_grouped(search->unexplained).text,
+				  search->executions, number_grouped(search->unexplained).text,
 				  number_grouped(search->count).text))};
 }
 

@@ -39,7 +39,7 @@ const char *precision_conclusion(const struct finding *finding, struct arena *ar
 	const char *device = device_title(precision->device);
 	bool has_file = finding->difference->expected;
 
-	if (has_file && precision->is_reference)
+	if (has_file && precision->matches_reference)
 		return precision->has_wide_literals
 			       ? "With its literals in double too, the kernel gives what the file "
 				 "holds."
@@ -93,14 +93,15 @@ json_t *precision_json(const struct finding *finding)
 
 	if (precision->reason)
 		return must(json_pack("{so}", "declined", json_text(precision->reason)));
-	return must(json_pack(
-		"{sn so so so so so so so so sb}", "declined", "text",
-		json_text(precision_conclusion(finding, &arena)), "device",
-		device_json(precision->device), "values", json_unsigned(precision->values), "peak",
-		json_double(precision->peak), "reference",
-		distance_json(&precision->sides[REFERENCE]), "other",
-		distance_json(&precision->sides[OTHER]), "nearer",
-		json_text(sides[precision->nearer + 1]), "agrees_with_file",
-		finding->difference->expected ? json_boolean(precision->is_reference) : json_null(),
-		"literals_widened", precision->has_wide_literals));
+	return must(
+		json_pack("{sn so so so so so so so so sb}", "declined", "text",
+			  json_text(precision_conclusion(finding, &arena)), "device",
+			  device_json(precision->device), "values",
+			  json_unsigned(precision->values), "peak", json_double(precision->peak),
+			  "reference", distance_json(&precision->sides[REFERENCE]), "other",
+			  distance_json(&precision->sides[OTHER]), "nearer",
+			  json_text(sides[precision->nearer + 1]), "agrees_with_file",
+			  finding->difference->expected ? json_boolean(precision->matches_reference)
+							: json_null(),
+			  "literals_widened", precision->has_wide_literals));
 }

@@ -48,7 +48,7 @@ static const struct precision *precision_of(struct launch_analysis *analysis)
 
 static bool explains_file(const struct launch_analysis *analysis, const struct precision *precision)
 {
-	return analysis_has_expected_file(analysis) && precision && precision->is_reference;
+	return analysis_has_expected_file(analysis) && precision && precision->matches_reference;
 }
 
 /* If other roundings do not reach that far, a compiler may just be right in double alone. */

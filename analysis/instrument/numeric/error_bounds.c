@@ -50,12 +50,15 @@ static bool has_any_flag(const char *options, const char *flags)
 {
 	static const char separators[] = " \t\r\n,=\"'";
 
-	for (size_t length; *flags; flags += length + (flags[length] == ' ')) {
-		length = strcspn(flags, " ");
+	while (*flags) {
+		size_t length = strcspn(flags, " ");
+
 		for (const char *at = options; (at = memmem(at, strlen(at), flags, length)); at++)
 			if ((at == options || strchr(separators, at[-1])) &&
 			    strchr(separators, at[length]))
 				return true;
+		flags += length;
+		flags += strspn(flags, " ");
 	}
 	return false;
 }

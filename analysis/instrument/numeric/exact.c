@@ -221,7 +221,7 @@ static void exact_comparison(const struct computation *computation, unsigned man
 }
 
 /* An operand as 64 bits, with its sign extended. */
-static uint64_t widened(const struct computation *computation, size_t index)
+static uint64_t sign_extended(const struct computation *computation, size_t index)
 {
 	const struct type *leaf = computation->operands[index].leaf;
 	uint64_t bits = operand_bits(computation, index);
@@ -232,7 +232,7 @@ static uint64_t widened(const struct computation *computation, size_t index)
 /* The result modulo 2^64, for any operator but a division. */
 static uint64_t wrapped(const struct computation *computation, struct token word)
 {
-	uint64_t x = widened(computation, 0), y = widened(computation, 1);
+	uint64_t x = sign_extended(computation, 0), y = sign_extended(computation, 1);
 	const struct type *leaf = computation->leaf;
 	unsigned shift = (unsigned)y % (computation->lanes > 1 ? leaf->bits : MAX(leaf->bits, 32));
 
@@ -252,7 +252,7 @@ static uint64_t wrapped(const struct computation *computation, struct token word
 	case '>':
 		return leaf->kind == TYPE_SIGNED ? (uint64_t)((int64_t)x >> shift) : x >> shift;
 	default:
-		return x * y + (token_is(word, "mad24") ? widened(computation, 2) : 0);
+		return x * y + (token_is(word, "mad24") ? sign_extended(computation, 2) : 0);
 	}
 }
 
@@ -260,7 +260,7 @@ static bool fits_24_bits(const struct computation *computation, size_t index)
 {
 	uint64_t bias = computation->leaf->kind == TYPE_SIGNED ? 1 << 23 : 0;
 
-	return widened(computation, index) + bias < 1 << 24;
+	return sign_extended(computation, index) + bias < 1 << 24;
 }
 
 static enum exactness exact_integer(const struct computation *computation, mpfr_ptr result)

@@ -9,8 +9,7 @@ struct side_value {
 	size_t side;
 	uint64_t bits;
 	const struct fp_rules *rules;
-	/* An undefined operation came earlier, so no integer result can be held against a compiler.
-	 */
+	/* An undefined operation came earlier, so a wrong integer does not accuse the compiler. */
 	bool follows_undefined;
 };
 

@@ -15,7 +15,7 @@
 void traced_run_free(struct traced_run *traced)
 {
 	arena_free(&traced->sources);
-	arena_free(&traced->runs);
+	arena_free(&traced->results);
 }
 
 static bool execute_side(struct traced_run *traced, size_t side)
@@ -25,7 +25,7 @@ static bool execute_side(struct traced_run *traced, size_t side)
 	uint64_t wanted = side == OTHER ? traced->output.other : traced->output.reference;
 	size_t size = sizeof(struct value_log_buffer) +
 		      traced->control.hashes_count * sizeof(struct item_hashes);
-	struct value_log_buffer *buffer = must(arena_alloc(&traced->runs, 1, size));
+	struct value_log_buffer *buffer = must(arena_alloc(&traced->results, 1, size));
 
 	/* The log maps every NaN to one quiet NaN. */
 	if (leaf && leaf->kind == TYPE_FLOAT &&
@@ -39,7 +39,7 @@ static bool execute_side(struct traced_run *traced, size_t side)
 		code_execute(code,
 			     &(struct instrumented_kernel){.text = traced->texts[side],
 							   .buffer = {buffer, size}},
-			     &traced->runs);
+			     &traced->results);
 	if (result.reason) {
 		traced->reason = result.reason;
 		return false;
@@ -51,7 +51,7 @@ static bool execute_side(struct traced_run *traced, size_t side)
 
 bool traced_run_execute(struct traced_run *traced)
 {
-	arena_free(&traced->runs);
+	arena_free(&traced->results);
 	traced->reason = NULL;
 	for (size_t side = 0; side < SIDE_COUNT; side++) {
 		traced->buffers[side] = NULL;
@@ -92,7 +92,7 @@ static bool compare_outputs(struct traced_run *traced, struct comparison *compar
 	for (size_t side = 0; side < SIDE_COUNT; side++) {
 		sources[side] = (struct byte_source){
 			.data = result_pair_bytes(traced->pair, side, traced->outputs[side],
-						  &traced->runs)};
+						  &traced->results)};
 		if (!sources[side].data) {
 			traced->reason = "the outputs cannot be read";
 			return false;
@@ -101,7 +101,7 @@ static bool compare_outputs(struct traced_run *traced, struct comparison *compar
 	return compare_bytes(traced->pair->difference->comparison.type,
 			     (struct compared_side){&sources[REFERENCE], 0},
 			     (struct compared_side){&sources[OTHER], 0}, typed_arg->size,
-			     &(struct tolerance){0}, comparison, &traced->runs, &err) == 0;
+			     &(struct tolerance){0}, comparison, &traced->results, &err) == 0;
 }
 
 static bool has_vanished(const struct comparison *before, const struct comparison *now)
@@ -171,7 +171,8 @@ static unsigned score_earlier(const struct item_hashes *a, const struct item_has
 }
 
 /* A side's buffer, or the opposite side's if it has none. */
-static const struct value_log_buffer *buffer_near(const struct traced_run *traced, size_t side)
+static const struct value_log_buffer *buffer_or_opposite(const struct traced_run *traced,
+							 size_t side)
 {
 	return traced->buffers[side] ? traced->buffers[side] : traced->buffers[opposite_side(side)];
 }
@@ -179,8 +180,8 @@ static const struct value_log_buffer *buffer_near(const struct traced_run *trace
 /* Chooses the work-item with the highest score, and among equals the nearest to the current one. */
 static bool choose_item(struct traced_run *traced, item_score *score_of)
 {
-	const struct value_log_buffer *a = buffer_near(traced, REFERENCE),
-				      *b = buffer_near(traced, OTHER);
+	const struct value_log_buffer *a = buffer_or_opposite(traced, REFERENCE),
+				      *b = buffer_or_opposite(traced, OTHER);
 	struct log_control *control = &traced->control;
 	uint32_t present = control->item - control->hashes_first, least = 0;
 	unsigned best = 0;
@@ -201,7 +202,7 @@ static bool choose_item(struct traced_run *traced, item_score *score_of)
 bool traced_run_choose_writer(struct traced_run *traced)
 {
 	const struct log_control *control = &traced->control;
-	const struct value_log_buffer *buffer = buffer_near(traced, OTHER);
+	const struct value_log_buffer *buffer = buffer_or_opposite(traced, OTHER);
 	uint32_t writer = buffer ? buffer->control.writer - 1 : UINT32_MAX;
 
 	if (writer < traced->item_count &&

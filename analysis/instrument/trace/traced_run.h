@@ -20,7 +20,7 @@ struct traced_run {
 	const struct value_log_buffer *buffers[SIDE_COUNT];
 	const struct byte_source *outputs[SIDE_COUNT];
 	const char *reason;
-	struct arena runs;
+	struct arena results;
 };
 
 void traced_run_free(struct traced_run *traced);

@@ -104,7 +104,7 @@ static void measure_value(struct walk *walk, const struct type *leaf, uint64_t o
 		precision->sides[errors[OTHER] < errors[REFERENCE] ? OTHER : REFERENCE].nearer++;
 	if (is_off[REFERENCE] &&
 	    !(errors[REFERENCE] <= NEGLIGIBLE * errors[OTHER] && isfinite(errors[OTHER])))
-		precision->is_reference = false;
+		precision->matches_reference = false;
 }
 
 /*
@@ -126,7 +126,7 @@ void distances_measure(struct precision *precision, const struct difference *dif
 	struct walk walk = {difference, measure_value, {wide}, sides, .precision = precision};
 	struct distance *distances = precision->sides;
 
-	precision->is_reference = true;
+	precision->matches_reference = true;
 	walk_values(&walk);
 	for (size_t side = 0; side < SIDE_COUNT; side++)
 		distances[side].rms = (double)sqrtl(walk.squares[side] / MAX(precision->values, 1));

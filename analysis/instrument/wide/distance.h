@@ -10,7 +10,7 @@ struct wide_result {
 	const double *shadow;
 };
 
-/* Fills in the distances, `values`, `peak`, `nearer` and `is_reference`. */
+/* Fills in the distances, `values`, `peak`, `nearer` and `matches_reference`. */
 void distances_measure(struct precision *precision, const struct difference *difference,
 		       const struct wide_result *wide, const uint8_t *const sides[SIDE_COUNT]);
 /* The largest difference between two results; infinite where only one of them is finite. */

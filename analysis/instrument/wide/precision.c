@@ -195,9 +195,9 @@ static void try_literals(struct measurement *measurement, const struct code *cod
 	struct wide_result wide;
 	struct precision other;
 
-	if (precision->is_reference || !widen_changes_literals(code) ||
+	if (precision->matches_reference || !widen_changes_literals(code) ||
 	    !measure_with(measurement, code, WIDTH_DOUBLE_WITH_LITERALS, &wide, &other) ||
-	    !other.is_reference)
+	    !other.matches_reference)
 		return;
 	other.is_due_to_literals = precision->nearer == OTHER;
 	*precision = other;
@@ -227,7 +227,7 @@ static bool measure(struct measurement *measurement, const struct code *code,
 	}
 	if (measurement->difference->expected)
 		try_literals(measurement, code, precision);
-	return (measurement->difference->expected && precision->is_reference) ||
+	return (measurement->difference->expected && precision->matches_reference) ||
 	       holds_for_both(measurement, code, &wide, precision);
 }
 

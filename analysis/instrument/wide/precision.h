@@ -33,8 +33,8 @@ struct precision {
 	int nearer;
 	/* Both sides are much further from the result in double than from each other. */
 	bool are_both_distant;
-	/* Whether the reference equals the result in double, or very nearly. */
-	bool is_reference;
+	/* Whether the result in double equals the reference, or very nearly. */
+	bool matches_reference;
 };
 
 /*

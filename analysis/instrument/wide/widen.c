@@ -178,8 +178,7 @@ static const char *ordinary_name(const struct math_function *function)
 	return math_function_is(function, "recip") ? "cld_recip" : function->name;
 }
 
-/* The native_, half_ and fast_ functions exist only for float, so the ordinary ones replace them.
- */
+/* The native_, half_ and fast_ functions exist only for float, so ordinary ones replace them. */
 static void rename_builtin(struct widener *widener, const struct syntax_node *node)
 {
 	struct token name = builtin_of(widener->syntax, node);
