@@ -134,3 +134,44 @@ bool member_precedes_gap(CXCursor member, const json_t *layouts)
 	json_auto_t *layout = layout_describe(type);
 	return lies_in_any(layouts, layout);
 }
+
+/* Whether a type is a struct within `layouts`, or an array of such structs. */
+static bool is_struct_within(CXType type, const json_t *layouts)
+{
+	type = clang.getCanonicalType(type);
+	if (type.kind == CXType_ConstantArray)
+		return is_struct_within(clang.getElementType(type), layouts);
+	if (type.kind != CXType_Record)
+		return false;
+
+	json_auto_t *layout = layout_describe(type);
+	return lies_in_any(layouts, layout);
+}
+
+/* Sets the layouts at `context` to NULL if the field is a struct within them. */
+static enum CXVisitorResult find_struct_field(CXCursor field, void *context)
+{
+	const json_t **layouts = context;
+
+	if (!is_struct_within(canonical_type_of(field), *layouts))
+		return CXVisit_Continue;
+	*layouts = NULL;
+	return CXVisit_Break;
+}
+
+bool overlays_struct(CXCursor expression, CXCursor operand, const json_t *layouts)
+{
+	CXType to = canonical_type_of(expression), from = canonical_type_of(operand);
+
+	if (cursor_is_cast(expression) && to.kind == CXType_Pointer && from.kind == CXType_Pointer)
+		return is_struct_within(clang.getPointeeType(from), layouts) &&
+		       !is_struct_within(clang.getPointeeType(to), layouts);
+	if (expression.kind != CXCursor_MemberRefExpr || is_struct_within(to, layouts))
+		return false;
+
+	CXCursor record = clang.getCursorSemanticParent(clang.getCursorReferenced(expression));
+	if (record.kind != CXCursor_UnionDecl)
+		return false;
+	clang.Type_visitFields(canonical_type_of(record), find_struct_field, &layouts);
+	return !layouts;
+}

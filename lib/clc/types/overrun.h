@@ -23,3 +23,8 @@ bool subscript_is_in_bounds(CXCursor subscript, const struct loop_counter *count
  * struct is one of `layouts` or lies within one.
  */
 bool member_precedes_gap(CXCursor member, const json_t *layouts);
+/*
+ * Whether an expression shows a struct that lies within `layouts` as another type, through which
+ * its gaps can be written: as another member of a union, or by the cast of a pointer to the struct.
+ */
+bool overlays_struct(CXCursor expression, CXCursor operand, const json_t *layouts);

@@ -16,7 +16,7 @@ enum reach {
 	REACH_DECLARED,
 	/* At a member that a gap follows. Only may_overrun_struct() finds this and the next. */
 	REACH_BEFORE_GAP,
-	/* At an unknown distance from such a member. */
+	/* At an unknown distance from such a member, or through another type over its struct. */
 	REACH_PAST_MEMBER,
 	/* By a cast of a pointer to one number, which is taken to stay within that member. */
 	REACH_RECAST,
@@ -400,6 +400,9 @@ static enum reach follow_expression(struct search *search, CXCursor cursor)
 	struct operands operands = follow_operands(search, cursor);
 	if (search->assumes_aliasing && is_made_from_integer(cursor, operands.last))
 		return reach_by_type(search, cursor);
+	if (search->followed_structs &&
+	    overlays_struct(cursor, operands.last, search->followed_structs))
+		return REACH_PAST_MEMBER;
 	if (search->followed_structs && cursor.kind == CXCursor_MemberRefExpr)
 		return follow_member(search, cursor, operands.reach);
 	if (!operands.reach)

@@ -192,6 +192,9 @@ def test_a_store_past_a_member_is_no_padding(pocl, code):
     "p[0] = p[1]; ((global uchar *)p->name)[n] = K",
     "item t = p[1]; t.name[n] = K; p[0] = t",
     "p[0] = renamed(p[1], n)",
+    "item t = p[1]; ((char *)&t)[n] = K; p[0] = t",
+    "item t[2]; t[0] = p[1]; ((char *)t)[n] = K; p[0] = t[0]",
+    "union { item t; char c[48]; } u = {p[1]}; u.c[5] = K; p[0] = u.t",
 ])
 def test_a_store_past_a_member_of_a_copied_struct_is_no_pass(pocl, code):
     runs = two_runs(NAMED % code, np.zeros(96, "u1"), on=pocl)
@@ -235,6 +238,9 @@ def test_padding_copied_through_an_alias_is_no_divergence(pocl, code, status):
     "p->name[n - 1] = 1; p->v = p[1].v + 1; put(&p->last, n - 5)",
     "p[0] = p[1]; for (int k = 0; k < 5; k++) p->name[k] = k",
     "p[0] = p[1]; p->name[4] = 1; p->last = p->name[n - 1]",
+    "item t[2] = {p[1]}; t[0].n = n; p[0] = t[0]",
+    "item t = p[1]; t.n = ((char *)&t)[n - 1]; p[0] = t",
+    "union { item t; char c[48]; } u = {p[1]}; u.t.n = u.c[0]; p[0] = u.t",
 ])
 def test_stores_within_members_leave_the_padding(pocl, code):
     cldiverge("diff", *other_gaps(NAMED % code, on=pocl), status=0, on=pocl)
@@ -249,7 +255,8 @@ def test_padding_that_a_chain_carries_is_no_store_past_a_member(pocl):
             if (get_global_id(0) == 0) p[0] = made.whole; }
         kernel void set(global item *p) { p[0].n = 7; }
         """, "=-DK=2", "copy", "set", on=pocl)
-    found = replay(path, *OTHER, "--chain", status=0, on=pocl)["launches"]
+    found = replay(path, *OTHER, "--chain", status=2, on=pocl)["launches"]
+    assert [each["verdict"] for each in found] == ["skipped", "identical"]
     assert found[1]["differences"][0]["differing_padding"] == 1
 
 
