@@ -10,30 +10,18 @@
 #include "lib/base/clock.h"
 #include "lib/base/file.h"
 #include "lib/driver/describe.h"
+#include "lib/store/store.h"
+#include "lib/store/table.h"
 #include "lib/util/scratch.h"
 #include "lib/util/util.h"
 #include "replay/runner/device/loaded_driver.h"
 
 #define QUERY_LIMIT_NS (30 * NS_PER_S)
 
-static const size_t device_texts[] = {
-	offsetof(struct device, name),
-	offsetof(struct device, vendor),
-	offsetof(struct device, version),
-	offsetof(struct device, driver_version),
-	offsetof(struct device, c_version),
-	offsetof(struct device, platform),
-	offsetof(struct device, platform_version),
-	offsetof(struct device, extensions),
-	offsetof(struct device, features),
-	offsetof(struct device, profile),
-	offsetof(struct device, uuid),
-	offsetof(struct device, pci_address),
-};
-
-static const char **device_text(struct device *device, size_t index)
+/* A device travels as a whole struct, followed by the texts that it points to. */
+static bool is_text(const struct field *field)
 {
-	return (const char **)((char *)device + device_texts[index]);
+	return field->type == FIELD_TEXT || field->type == FIELD_NAME;
 }
 
 struct device_query {
@@ -60,8 +48,10 @@ static void query_devices(const struct parent_link *parent, const void *context)
 		must_succeed(describe_device(driver.devices[i].cl, driver.devices[i].id, &device,
 					     &arena));
 		message_put(&reply, &device, sizeof device);
-		for (size_t text = 0; text < COUNT_OF(device_texts); text++)
-			message_put_text(&reply, *device_text(&device, text));
+		FOR_FIELDS(field, tables[RECORD_DEVICE], FORMAT_CURRENT)
+			if (is_text(field))
+				message_put_text(&reply,
+						 MEMBER(const char *, &device, field->offset));
 	}
 	if (wire_send(parent->socket, &reply, NULL, NULL) && query->continuation)
 		query->continuation(parent, query->library);
@@ -91,9 +81,10 @@ static void add_targets(struct catalog *catalog, struct icd *icd, struct child *
 					.process = process};
 
 		message_take_object(reply, &target.device, sizeof target.device);
-		for (size_t text = 0; text < COUNT_OF(device_texts); text++)
-			*device_text(&target.device, text) =
-				must(arena_strdup(arena, message_take_text(reply)));
+		FOR_FIELDS(field, tables[RECORD_DEVICE], FORMAT_CURRENT)
+			if (is_text(field))
+				MEMBER(const char *, &target.device, field->offset) =
+					must(arena_strdup(arena, message_take_text(reply)));
 		/* A message does not distinguish NULL from an empty string. */
 		if (!*target.device.uuid)
 			target.device.uuid = NULL;

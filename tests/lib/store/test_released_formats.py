@@ -4,6 +4,7 @@ tests/fixtures/formatN/ has them, recorded on PoCL. Never regenerate them.
 """
 
 import gzip
+import re
 
 import pytest
 
@@ -41,6 +42,13 @@ def old(request, tmp_path):
 
 def test_there_is_a_fixture_of_each_kind():
     assert {kind_of(path) for path in FIXTURES} == set(RECORDINGS)
+
+
+def test_there_are_fixtures_of_each_format():
+    header = (harness.SOURCE / "lib/store/store.h").read_text()
+    current = int(re.search(r"#define FORMAT_CURRENT (\d+)", header)[1])
+    assert {path.parent.name for path in FIXTURES} == {
+        f"format{number}" for number in range(1, current + 1)}
 
 
 def test_an_old_capture_opens_and_checks(old):
