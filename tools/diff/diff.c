@@ -248,7 +248,7 @@ static int fail_without_launches(const struct process_loop *loop, struct error *
 {
 	for (size_t i = 0; i < loop->count; i++)
 		for (size_t side = 0; side < loop->processes[i].count; side++)
-			remark_failed_calls_in(loop->processes[i].paths[side]);
+			warn_of_failed_calls_in(loop->processes[i].paths[side]);
 	return fail(err, "none of the captures has a launch to compare");
 }
 

@@ -40,7 +40,7 @@ static bool is_relevant(const struct process_loop *loop, char *const *paths, siz
 		reader_close(reader);
 	}
 	for (size_t i = 0; !found && i < count; i++)
-		remark_failed_calls_in(paths[i]);
+		warn_of_failed_calls_in(paths[i]);
 	return found;
 }
 

@@ -134,7 +134,7 @@ static int begin_capture(struct capture_replay *replay, struct replay_session *s
 	replay->reader = reader_open(portion->path, err);
 	if (!replay->reader || load_catalog(session, err) < 0)
 		return -1;
-	remark_failed_calls(replay->reader);
+	warn_of_failed_calls(replay->reader);
 	replay->replayer = replayer_open(replay->reader, &settings, err);
 	if (!replay->replayer)
 		return -1;
@@ -232,7 +232,7 @@ static void replay_captures(struct replay_session *session)
 		if (portion->is_taken)
 			replay_portion(session, i);
 		else if (portion->selects_nothing)
-			remark_failed_calls_in(portion->path);
+			warn_of_failed_calls_in(portion->path);
 	}
 }
 

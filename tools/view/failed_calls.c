@@ -94,7 +94,7 @@ const char *failed_calls_summary(struct failed_calls calls, struct arena *arena)
 				 counted(others, "more failure", "more failures", arena)));
 }
 
-void remark_failed_calls(const struct reader *reader)
+void warn_of_failed_calls(const struct reader *reader)
 {
 	SCOPED_ARENA(arena);
 	const char *summary = failed_calls_summary(reader_failed_calls(reader), &arena);
@@ -103,13 +103,13 @@ void remark_failed_calls(const struct reader *reader)
 		print_diagnostic("when %s was recorded, %s", reader_path(reader), summary);
 }
 
-void remark_failed_calls_in(const char *path)
+void warn_of_failed_calls_in(const char *path)
 {
 	struct error ignored;
 	struct reader *reader = reader_open(path, &ignored);
 
 	if (reader)
-		remark_failed_calls(reader);
+		warn_of_failed_calls(reader);
 	reader_close(reader);
 }
 

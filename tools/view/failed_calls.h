@@ -15,9 +15,9 @@ const char *failed_calls_summary(struct failed_calls calls, struct arena *arena)
 /*
  * Prints that summary on stderr, for subcommands whose results cover only the calls that succeeded.
  */
-void remark_failed_calls(const struct reader *reader);
+void warn_of_failed_calls(const struct reader *reader);
 /* Likewise for a capture that is not open. Prints nothing if it cannot be read. */
-void remark_failed_calls_in(const char *path);
+void warn_of_failed_calls_in(const char *path);
 /*
  * Prints the unrecovered failures under a label. `all` adds the others, and the arguments of every
  * call.

@@ -1,3 +1,4 @@
+/* The findings of the check of order, as JSON. */
 #include "lib/util/util.h"
 #include "tools/json.h"
 #include "tools/view/order.h"

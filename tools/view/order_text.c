@@ -1,3 +1,4 @@
+/* The findings of the check of order, as text. */
 #include <inttypes.h>
 
 #include "lib/base/number.h"

@@ -1,4 +1,9 @@
-/* Checks one result of one operation against its exact value and the specification's bound. */
+/*
+ * Checks one result of one operation against its exact value and the specification's bound.
+ *
+ * exact.h computes the exact value with MPFR, and error_bounds.h gives the error that OpenCL C
+ * allows for the operation, the device and the flags. This folder executes nothing on a device.
+ */
 #pragma once
 
 #include "analysis/instrument/numeric/error_bounds.h"

@@ -1,4 +1,17 @@
-/* Follows one work-item on both sides, to the first operation at which their values differ. */
+/*
+ * Follows one work-item on both sides, to the first operation at which their values differ.
+ *
+ * Both sides' kernels are rewritten to log their values and executed. If the results still differ,
+ * the logs of a work-item that wrote a differing value are compared entry by entry, and numeric/
+ * checks each side's result against the exact one.
+ *
+ * trace.c        how finely to log, since logging can make a difference vanish
+ * value_log      rewrites a kernel to log its values
+ * traced_run     executes the rewritten kernels, and chooses the work-item
+ * log_reader     steps through one log, and recovers each value's operands
+ * log_operation  describes one entry of a log as an operation
+ * log_compare    compares the two logs
+ */
 #pragma once
 
 #include "analysis/instrument/operation.h"

@@ -4,6 +4,13 @@
  * Values, private memory and local memory become "wide": their type changes. Global and constant
  * memory stay "narrow", since the host's layout must hold. A float is stored there as before, and
  * its double goes into the extra buffer, the shadow, where later loads and the host find it.
+ *
+ * type_names.c     widens the types in declarations
+ * memory_access.c  converts where values are loaded from narrow memory, or stored there
+ * shadow.c         lays out the shadow
+ * hazards.c        refuses kernels that are tied to float, or that cannot be rewritten
+ * compensation.c   refuses kernels that rely on their own rounding, as compensated sums do
+ * precision        executes the wide kernel; distance measures how far each side is from it
  */
 #pragma once
 

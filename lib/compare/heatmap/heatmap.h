@@ -1,6 +1,9 @@
 /*
  * Shows where the errors of a difference lie: a grid of cells, and a list of the worst values. Each
  * cell keeps its worst element, so that a single wrong value is never averaged away.
+ *
+ * array_shape decides how an argument's elements lie in rows. heatmap_set collects the heatmaps of
+ * one launch, by observing its comparison. Nothing here draws: the report's page does.
  */
 #pragma once
 

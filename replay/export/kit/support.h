@@ -1,4 +1,10 @@
-/* What main.c needs besides OpenCL. Whatever goes wrong ends the program with status 2. */
+/*
+ * What main.c needs besides OpenCL: choosing the device, loading files and checking calls. Whatever
+ * goes wrong ends the program with status 2.
+ *
+ * These files are the same in every reproducer. compare.h checks the results, and svm.h, if it is
+ * there, handles shared virtual memory.
+ */
 #pragma once
 
 #define CL_TARGET_OPENCL_VERSION 300
