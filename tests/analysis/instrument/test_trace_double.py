@@ -108,7 +108,7 @@ CASES = {
         kernel("""
         float c, s = sincos(a[i], &c);
         out[i] = native_divide(s, native_sqrt(b[i])) + native_recip(c + 2) +
-                 half_sqrt(i) + pow(b[i], 3) + mad(s, c, 1.0f) +
+                 half_sqrt(1.0f * i) + pow(b[i], 3) + mad(s, c, 1.0f) +
                  fast_length((float2)(s, 2));"""),
         np.sin(a) / np.sqrt(b) + 1 / (np.cos(a) + 2) + np.sqrt(range(COUNT))
         + b ** 3 + np.sin(a) * np.cos(a) + 1 + np.hypot(np.sin(a), 2)),

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from harness import cldiverge, new_folder, replay
-from kernels import record_kernel, record_kernels
+from kernels import flag_for_globals, record_kernel, record_kernels
 
 CHOICE = """
 %s
@@ -280,6 +280,6 @@ def test_only_a_declared_pointer_is_a_host_address(member, status):
     source = ("typedef struct { long n; %s; } item;"
               "kernel void k(global item *p) { p->n = 1; }" % member)
     runs = [record_kernel(new_folder(), source, np.uint64([0, address]),
-                          options="-cl-std=CL2.0", items=1)
+                          options=flag_for_globals(), items=1)
             for address in (0x7f1234567890, 0x7f4321765430)]
     cldiverge("diff", *runs, status=status)

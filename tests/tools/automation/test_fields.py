@@ -12,7 +12,7 @@ import pytest
 from automating import CHANGE, assert_as_one_run, save_shards
 from craft import editing
 from harness import SOURCE, cldiverge, new_folder, replay
-from kernels import PRELUDE, record_kernel, record_kernels
+from kernels import PRELUDE, flag_for_globals, record_kernel, record_kernels
 
 # The lists that new statistics join. Each of their keys must get a value.
 EXERCISED = ("COMPARISON", "DIFFERENCE", "LAUNCH_RESULT", "REPLAY_INFO")
@@ -130,7 +130,7 @@ def test_addresses_are_no_error_of_a_combined_chain(tmp_path, pocl):
         typedef struct { global float *p; } link;
         kernel void k(global link *a, global float *b) { a->p = b; }
         """, np.zeros(1, np.uint64), np.zeros(4, np.float32),
-                            options="-cl-std=CL2.0", on=pocl)
+                            options=flag_for_globals(on=pocl), on=pocl)
     parts = save_shards(tmp_path, 1, capture, "--chain", on=pocl)
     for report in (replay(capture, "--chain", on=pocl, status=2),
                    cldiverge("combine", *parts, "--json", status=2).json):
