@@ -42,7 +42,7 @@ static void a_timeout_only_lengthens_a_compilers_limit(void **state)
 
 static void a_cutoff_only_shortens_a_compilers_limit(void **state)
 {
-	const uint64_t day = SECONDS(24 * 3600), cutoff = clock_ns() + day;
+	const uint64_t day = SECONDS(86400), cutoff = clock_ns() + day;
 
 	assert_int_equal(policy_compiler_limit(0, cutoff), SECONDS(300));
 	assert_in_range(policy_compiler_limit(2 * day, cutoff), day / 2, day);
