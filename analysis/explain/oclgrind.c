@@ -228,6 +228,25 @@ static void execute_smaller_sample(struct launch_analysis *analysis, struct oclg
 		*oclgrind = smaller;
 }
 
+/*
+ * The time of the first sample is mostly overhead, so a sample that is scaled from it can fall just
+ * short of a launch that would have fitted. Only a check of all work-groups rules out a race
+ * between any two, so that is worth twice the usual time.
+ */
+static void execute_whole_if_near(struct launch_analysis *analysis, struct oclgrind_run *oclgrind)
+{
+	uint64_t allowed_ns = 2 * target_duration(analysis);
+	uint64_t group_ns = oclgrind->duration_ns / ndrange_groups(&oclgrind->part);
+	struct oclgrind_run whole = *oclgrind;
+
+	if (ndrange_groups(&oclgrind->whole) > allowed_ns / MAX(group_ns, 1))
+		return;
+	whole.part = whole.whole;
+	execute(analysis, &whole, NULL, 0, 2 * allowed_ns);
+	if (!whole.reason || whole.reports.count)
+		*oclgrind = whole;
+}
+
 static void execute_largest_sample(struct launch_analysis *analysis, struct oclgrind_run *oclgrind)
 {
 	const struct launch *whole = &oclgrind->whole;
@@ -253,6 +272,8 @@ static void execute_largest_sample(struct launch_analysis *analysis, struct oclg
 	execute(analysis, &larger, NULL, 0, 2 * target_duration(analysis));
 	if (!larger.reason || larger.reports.count)
 		*oclgrind = larger;
+	if (!larger.reason && !larger.reports.count && !oclgrind_ran_all_groups(oclgrind))
+		execute_whole_if_near(analysis, oclgrind);
 }
 
 /*
