@@ -18,12 +18,14 @@ SHARED = "CLDIVERGE_TEST_SHARED"
 COMPILING = {
     *(f"shim/test_{name}" for name in (
         "buffers", "deferred", "faults", "images", "options", "order",
-        "pointers", "processes", "programs", "shortcuts")),
+        "pointers", "processes", "programs", "shortcuts", "wait_limits")),
     "lib/compare/test_comparison",
+    "lib/compare/test_guesses",
     "project/test_setup",
     "replay/runner/test_failures",
     "replay/runner/test_side",
     "replay/sequence/test_chain",
+    "replay/sequence/test_printf",
     "replay/sequence/test_report",
 }
 
