@@ -12,13 +12,13 @@ libengine_a_SOURCES += \
 	replay/export/reproducer/readme.c \
 	replay/export/reproducer/spec.c \
 	replay/export/subset.c \
-	replay/runner/build/build_notes.c \
-	replay/runner/build/builder.c \
-	replay/runner/build/edits.c \
-	replay/runner/build/globals.c \
-	replay/runner/build/headers.c \
-	replay/runner/build/recipe.c \
-	replay/runner/build/untested.c \
+	replay/runner/compile/build_notes.c \
+	replay/runner/compile/builder.c \
+	replay/runner/compile/edits.c \
+	replay/runner/compile/globals.c \
+	replay/runner/compile/headers.c \
+	replay/runner/compile/recipe.c \
+	replay/runner/compile/untested.c \
 	replay/runner/context_properties.c \
 	replay/runner/device/catalog.c \
 	replay/runner/device/catalog_choose.c \

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "replay/runner/build/untested.h"
+#include "replay/runner/compile/untested.h"
 #include "replay/runner/context_properties.h"
 #include "replay/runner/plan/foreign_pointers.h"
 #include "replay/runner/policy.h"

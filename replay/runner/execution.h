@@ -3,7 +3,7 @@
 
 #include "lib/clc/source/program_text.h"
 #include "lib/compare/byte_source.h"
-#include "replay/runner/build/globals.h"
+#include "replay/runner/compile/globals.h"
 #include "replay/runner/plan/plan.h"
 
 /*

@@ -38,7 +38,7 @@
  * survey.h              a first pass over a capture's launches
  * context_properties.h  the properties of the recorded contexts
  * device/               finds drivers and their devices, and chooses a target (catalog.h)
- * build/                recipes, and building them (recipe.h)
+ * compile/              recipes, and building them (recipe.h)
  * plan/                 a recorded launch as a job (plan.h)
  * worker/               the child process and its OpenCL calls (worker.h)
  */
@@ -46,7 +46,7 @@
 
 #include "lib/compare/launch_compare.h"
 #include "lib/util/task_pool.h"
-#include "replay/runner/build/builder.h"
+#include "replay/runner/compile/builder.h"
 #include "replay/runner/execution.h"
 #include "replay/runner/kernel_probe.h"
 

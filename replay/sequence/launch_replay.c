@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "lib/compare/printf_text.h"
-#include "replay/runner/build/untested.h"
+#include "replay/runner/compile/untested.h"
 #include "replay/runner/plan/foreign_pointers.h"
 #include "replay/sequence/launch_replay.h"
 

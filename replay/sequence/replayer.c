@@ -1,7 +1,7 @@
 /* Opens a replayer, and decides whether a launch can run: on which target, with which recipe. */
 #include "replay/sequence/replayer_private.h"
 
-#include "replay/runner/build/build_notes.h"
+#include "replay/runner/compile/build_notes.h"
 
 const struct target *replayer_target(struct replayer *replayer, const struct build *build,
 				     struct error *err)

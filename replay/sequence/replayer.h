@@ -28,7 +28,7 @@
 #pragma once
 
 #include "lib/compare/launch_result.h"
-#include "replay/runner/build/builder.h"
+#include "replay/runner/compile/builder.h"
 #include "replay/sequence/chain/memory_tracker.h"
 
 /* The selected launches that one shard takes. Other shards replay the rest. */

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <inttypes.h>
 
-#include "replay/runner/build/globals.h"
+#include "replay/runner/compile/globals.h"
 #include "replay/runner/kernel_probe.h"
 #include "replay/sequence/lookahead.h"
 

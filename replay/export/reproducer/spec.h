@@ -3,7 +3,7 @@
 
 #include "lib/clc/printf/printf_usage.h"
 #include "replay/export/launch_iter.h"
-#include "replay/runner/build/globals.h"
+#include "replay/runner/compile/globals.h"
 #include "replay/runner/plan/plan.h"
 
 /* One block of the job. */

@@ -1,4 +1,4 @@
-#include "replay/runner/build/build_notes.h"
+#include "replay/runner/compile/build_notes.h"
 
 #include "lib/program/build_source.h"
 #include "lib/program/driver_settings.h"

@@ -16,7 +16,7 @@
 #include "lib/clc/compile_unit.h"
 #include "lib/program/include_tree.h"
 #include "lib/util/notes.h"
-#include "replay/runner/build/edits.h"
+#include "replay/runner/compile/edits.h"
 #include "replay/runner/device/catalog.h"
 
 struct recipe {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/program/flag_history.h"
-#include "replay/runner/build/recipe.h"
+#include "replay/runner/compile/recipe.h"
 
 /* The reason for skipping a launch, given its recipe's `untested`. */
 #define UNTESTED_MATCH "its results match, which proves nothing: %s"

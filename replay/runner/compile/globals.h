@@ -7,7 +7,7 @@
 
 #include "lib/clc/types/types.h"
 #include "lib/util/map.h"
-#include "replay/runner/build/recipe.h"
+#include "replay/runner/compile/recipe.h"
 
 /* Set the first two members and zero the rest. */
 struct globals {

@@ -1,4 +1,4 @@
-#include "replay/runner/build/edits.h"
+#include "replay/runner/compile/edits.h"
 
 #include <ctype.h>
 #include <inttypes.h>

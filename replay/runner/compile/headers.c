@@ -1,4 +1,4 @@
-#include "replay/runner/build/headers.h"
+#include "replay/runner/compile/headers.h"
 
 #include <sys/stat.h>
 

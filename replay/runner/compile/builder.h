@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "replay/runner/build/recipe.h"
+#include "replay/runner/compile/recipe.h"
 #include "replay/runner/worker/worker.h"
 
 /* Zeroed, it knows of no build. */

@@ -1,12 +1,12 @@
-#include "replay/runner/build/recipe.h"
+#include "replay/runner/compile/recipe.h"
 
 #include <inttypes.h>
 
 #include "lib/program/build_source.h"
 #include "lib/program/quirks.h"
-#include "replay/runner/build/build_notes.h"
-#include "replay/runner/build/headers.h"
-#include "replay/runner/build/untested.h"
+#include "replay/runner/compile/build_notes.h"
+#include "replay/runner/compile/headers.h"
+#include "replay/runner/compile/untested.h"
 
 /* The deepest nesting of links and of binaries' origins. Real programs have two or three levels. */
 #define MAX_HEIGHT 32

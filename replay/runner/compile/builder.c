@@ -1,4 +1,4 @@
-#include "replay/runner/build/builder.h"
+#include "replay/runner/compile/builder.h"
 
 #include "lib/driver/describe.h"
 #include "lib/program/quirks.h"

@@ -1,4 +1,4 @@
-#include "replay/runner/build/globals.h"
+#include "replay/runner/compile/globals.h"
 
 /* Shared by all builds with the same key, so that their source is parsed only once. */
 struct program_use {

@@ -21,7 +21,7 @@
 
 #include "lib/base/flags.h"
 #include "lib/util/notes.h"
-#include "replay/runner/build/edits.h"
+#include "replay/runner/compile/edits.h"
 
 /* Whether `build` includes a file that an edited program includes too. */
 bool shares_header_with_edit(const struct build *build, const struct edits *edits);

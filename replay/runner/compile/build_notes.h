@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lib/program/flag_history.h"
-#include "replay/runner/build/recipe.h"
+#include "replay/runner/compile/recipe.h"
 
 /*
  * Notes flags that the target ignores. `recorded` are the flags that took effect in the recording.

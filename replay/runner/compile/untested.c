@@ -1,4 +1,4 @@
-#include "replay/runner/build/untested.h"
+#include "replay/runner/compile/untested.h"
 
 #include "lib/program/build_source.h"
 #include "lib/program/flag_meaning.h"
