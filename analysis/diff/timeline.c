@@ -17,7 +17,7 @@ struct timeline *timeline_open(const char *path, kernel_lister *list_kernels, st
 	timeline->reader = reader;
 	timeline->reads.types = timeline->types = types_open(reader, list_kernels);
 	timeline->cache = read_cache_new();
-	timeline->has_transfers = run->origin == RUN_ORIGIN_RECORD && !run_is_selective(run);
+	timeline->has_transfers = run_has_transfers(run);
 	if (timeline_load(timeline, err) == 0)
 		return timeline;
 	timeline_close(timeline);

@@ -228,6 +228,20 @@ static void execute_smaller_sample(struct launch_analysis *analysis, struct oclg
 		*oclgrind = smaller;
 }
 
+/* Replaces `oclgrind` by an execution of `part`. False if that fails and reports nothing. */
+static bool execute_larger_part(struct launch_analysis *analysis, struct oclgrind_run *oclgrind,
+				struct launch part, uint64_t limit_ns)
+{
+	struct oclgrind_run larger = *oclgrind;
+
+	larger.part = part;
+	execute(analysis, &larger, NULL, 0, limit_ns);
+	if (larger.reason && !larger.reports.count)
+		return false;
+	*oclgrind = larger;
+	return true;
+}
+
 /*
  * The time of the first sample is mostly overhead, so a sample that is scaled from it can fall just
  * short of a launch that would have fitted. Only a check of all work-groups rules out a race
@@ -237,14 +251,9 @@ static void execute_whole_if_near(struct launch_analysis *analysis, struct oclgr
 {
 	uint64_t allowed_ns = 2 * target_duration(analysis);
 	uint64_t group_ns = oclgrind->duration_ns / ndrange_groups(&oclgrind->part);
-	struct oclgrind_run whole = *oclgrind;
 
-	if (ndrange_groups(&oclgrind->whole) > allowed_ns / MAX(group_ns, 1))
-		return;
-	whole.part = whole.whole;
-	execute(analysis, &whole, NULL, 0, 2 * allowed_ns);
-	if (!whole.reason || whole.reports.count)
-		*oclgrind = whole;
+	if (ndrange_groups(&oclgrind->whole) <= allowed_ns / MAX(group_ns, 1))
+		execute_larger_part(analysis, oclgrind, oclgrind->whole, 2 * allowed_ns);
 }
 
 static void execute_largest_sample(struct launch_analysis *analysis, struct oclgrind_run *oclgrind)
@@ -263,16 +272,13 @@ static void execute_largest_sample(struct launch_analysis *analysis, struct oclg
 	if (oclgrind->reason || oclgrind->reports.count || oclgrind_ran_all_groups(oclgrind))
 		return;
 
-	struct oclgrind_run larger = *oclgrind;
 	uint64_t groups = ndrange_groups(&oclgrind->part);
-	larger.part = ndrange_sample(whole, groups * target_duration(analysis) /
-						    MAX(oclgrind->duration_ns, 1));
-	if (ndrange_groups(&larger.part) <= groups)
+	struct launch part = ndrange_sample(whole, groups * target_duration(analysis) /
+							   MAX(oclgrind->duration_ns, 1));
+	if (ndrange_groups(&part) <= groups ||
+	    !execute_larger_part(analysis, oclgrind, part, 2 * target_duration(analysis)))
 		return;
-	execute(analysis, &larger, NULL, 0, 2 * target_duration(analysis));
-	if (!larger.reason || larger.reports.count)
-		*oclgrind = larger;
-	if (!larger.reason && !larger.reports.count && !oclgrind_ran_all_groups(oclgrind))
+	if (!oclgrind->reports.count && !oclgrind_ran_all_groups(oclgrind))
 		execute_whole_if_near(analysis, oclgrind);
 }
 

@@ -440,6 +440,12 @@ static inline bool run_is_selective(const struct run *run)
 	return run->selected_launches || run->selected_kernels;
 }
 
+/* False for a selective recording and for the output of a replay, which hold only launches. */
+static inline bool run_has_transfers(const struct run *run)
+{
+	return run->origin == RUN_ORIGIN_RECORD && !run_is_selective(run);
+}
+
 /* Why the capture ends before the run did; NULL if the recording went on to the end. */
 static inline const char *run_incomplete_reason(const struct run *run)
 {

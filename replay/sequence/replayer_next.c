@@ -53,10 +53,7 @@ static void note_recorded_results(struct replayer *replayer, const struct launch
 /* What the missing commands wrote is taken as recorded, which is wrong once a result differs. */
 static void note_missing_commands(struct replayer *replayer, const struct launch_result *result)
 {
-	const struct run *run = reader_run(replayer->reader);
-
-	if (result->verdict == VERDICT_IDENTICAL ||
-	    (run->origin != RUN_ORIGIN_REPLAY && !run_is_selective(run)))
+	if (result->verdict == VERDICT_IDENTICAL || run_has_transfers(reader_run(replayer->reader)))
 		return;
 	replayer->took_recorded_results = true;
 	notes_add(replayer->notes, "the capture holds only part of the run's commands, and the "

@@ -105,6 +105,19 @@ static bool lies_in_any(const json_t *layouts, const json_t *part)
 	return false;
 }
 
+/* Whether a type is a struct within `layouts`, or an array of such structs. */
+static bool is_struct_within(CXType type, const json_t *layouts)
+{
+	type = clang.getCanonicalType(type);
+	if (type.kind == CXType_ConstantArray)
+		return is_struct_within(clang.getElementType(type), layouts);
+	if (type.kind != CXType_Record)
+		return false;
+
+	json_auto_t *layout = layout_describe(type);
+	return lies_in_any(layouts, layout);
+}
+
 /* Sets the offset at `context` to -1 if the field begins there. */
 static enum CXVisitorResult find_field_at(CXCursor field, void *context)
 {
@@ -128,24 +141,7 @@ bool member_precedes_gap(CXCursor member, const json_t *layouts)
 	long long end = clang.Cursor_getOffsetOfField(field) / 8 +
 			clang.Type_getSizeOf(canonical_type_of(member));
 	clang.Type_visitFields(type, find_field_at, &end);
-	if (end < 0 || end >= clang.Type_getSizeOf(type))
-		return false;
-
-	json_auto_t *layout = layout_describe(type);
-	return lies_in_any(layouts, layout);
-}
-
-/* Whether a type is a struct within `layouts`, or an array of such structs. */
-static bool is_struct_within(CXType type, const json_t *layouts)
-{
-	type = clang.getCanonicalType(type);
-	if (type.kind == CXType_ConstantArray)
-		return is_struct_within(clang.getElementType(type), layouts);
-	if (type.kind != CXType_Record)
-		return false;
-
-	json_auto_t *layout = layout_describe(type);
-	return lies_in_any(layouts, layout);
+	return end >= 0 && end < clang.Type_getSizeOf(type) && is_struct_within(type, layouts);
 }
 
 /* Sets the layouts at `context` to NULL if the field is a struct within them. */

@@ -18,7 +18,6 @@
 
 #define QUERY_LIMIT_NS (30 * NS_PER_S)
 
-/* A device travels as a whole struct, followed by the texts that it points to. */
 static bool is_text(const struct field *field)
 {
 	return field->type == FIELD_TEXT || field->type == FIELD_NAME;
@@ -47,6 +46,7 @@ static void query_devices(const struct parent_link *parent, const void *context)
 
 		must_succeed(describe_device(driver.devices[i].cl, driver.devices[i].id, &device,
 					     &arena));
+		/* A device travels as a whole struct, followed by the texts that it points to. */
 		message_put(&reply, &device, sizeof device);
 		FOR_FIELDS(field, tables[RECORD_DEVICE], FORMAT_CURRENT)
 			if (is_text(field))
