@@ -41,6 +41,7 @@ libcldiverge_so_SOURCES = \
 	shim/failures/observers.c \
 	shim/failures/parameter_use.c \
 	shim/failures/recovery.c \
+	shim/failures/work.c \
 	shim/hooks/buffer_transfer.c \
 	shim/hooks/command_buffer.c \
 	shim/hooks/event.c \

@@ -11,7 +11,8 @@
  * causes.c         names the rule or limit that the call broke; launch_causes.c, for launches.
  * entries.c        keeps one record for each distinct failure, and counts the repeats.
  * recovery.c       follows the calls after a failure, to tell whether work was lost.
- * parameter_use.c  tells recovery.c from a kernel's source what the kernel loads and stores.
+ * work.c           describes what a call did or should have done, for recovery.c.
+ * parameter_use.c  tells work.c from a kernel's source what the kernel loads and stores.
  *
  * Until a call fails, all of this costs one comparison and one load for each call.
  */
