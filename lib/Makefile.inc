@@ -61,6 +61,7 @@ libengine_a_SOURCES += \
 	lib/clc/kernel_tree_export.c \
 	lib/clc/lexer.c \
 	lib/clc/libclang.c \
+	lib/clc/line_directives.c \
 	lib/clc/math_function.c \
 	lib/clc/parse.c \
 	lib/clc/predefined.c \
@@ -69,6 +70,7 @@ libengine_a_SOURCES += \
 	lib/clc/printf/printf_usage.c \
 	lib/clc/printf/spirv.c \
 	lib/clc/source/formula.c \
+	lib/clc/source/location.c \
 	lib/clc/source/macros.c \
 	lib/clc/source/preprocessed.c \
 	lib/clc/source/program_text.c \

@@ -2,7 +2,6 @@
 #include "analysis/instrument/code_private.h"
 
 #include <assert.h>
-#include <ctype.h>
 
 #include "replay/runner/macro_probe.h"
 
@@ -114,29 +113,6 @@ struct token declared_name(const struct syntax *syntax, size_t begin, size_t end
 	return name;
 }
 
-static struct source_location location_in(const struct program_text *text, size_t offset,
-					  struct arena *arena)
-{
-	const char *start = text->bytes.data, *end = start + text->bytes.size, *line = start;
-	struct source_location location = {.file = text->name, .line = 1};
-
-	for (const char *at = start; at < start + offset; at++)
-		if (*at == '\n') {
-			location.line++;
-			line = at + 1;
-		}
-
-	const char *stop = memchr(line, '\n', (size_t)(end - line));
-	if (!stop)
-		stop = end;
-	while (stop > line && isspace((unsigned char)stop[-1]))
-		stop--;
-	while (line < stop && isspace((unsigned char)*line))
-		line++;
-	location.text = must(arena_copy(arena, line, (size_t)(stop - line)));
-	return location;
-}
-
 static struct source_location location_in_expansion(const struct code *code,
 						    const struct piece *piece, size_t offset,
 						    struct arena *arena)
@@ -145,15 +121,15 @@ static struct source_location location_in_expansion(const struct code *code,
 	struct span use = piece->source;
 
 	if (marker && !marker->macro.length)
-		return location_in(marker->source.text, marker->source.begin, arena);
+		return source_location_at(marker->source.text, marker->source.begin, arena);
 
-	struct source_location location = location_in(use.text, use.begin, arena);
+	struct source_location location = source_location_at(use.text, use.begin, arena);
 	const char *start = use.text->bytes.data;
 	struct token macro =
 		peek_nonblank((struct scanner){start + use.begin, start + use.end, false});
 	if (marker) {
 		struct source_location definition =
-			location_in(marker->source.text, marker->source.begin, arena);
+			source_location_at(marker->source.text, marker->source.begin, arena);
 
 		location.definition = must(arena_copy(arena, &definition, sizeof definition));
 		macro = marker->macro;
@@ -169,8 +145,9 @@ struct source_location code_location(const struct code *code, size_t offset, str
 	struct source_location location =
 		piece->is_expanded
 			? location_in_expansion(code, piece, offset, arena)
-			: location_in(source.text,
-				      MIN(source.begin + offset - piece->begin, source.end), arena);
+			: source_location_at(source.text,
+					     MIN(source.begin + offset - piece->begin, source.end),
+					     arena);
 
 	for (size_t i = 0; i < code->syntax.function_count; i++)
 		if (code->syntax.functions[i].begin <= offset)

@@ -1,25 +1,10 @@
 /* A launch's kernel as one side compiles it: preprocessed with that side's macros, and parsed. */
 #pragma once
 
+#include "lib/clc/source/location.h"
 #include "replay/runner/runner.h"
 
 struct code;
-
-/* A position in the text that the application passed. */
-struct source_location {
-	/* NULL for the program's own text; else the name of the included file or header. */
-	const char *file;
-	uint64_t line;
-	/* That line, without its indentation. */
-	const char *text;
-	const char *function;
-	/*
-	 * If the code comes from a macro used on that line: the macro's name, and its definition's
-	 * line if known.
-	 */
-	const char *macro;
-	const struct source_location *definition;
-};
 
 /*
  * Returns NULL on failure, and sets *reason. The result lies in `arena`, and the arguments must

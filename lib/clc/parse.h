@@ -17,6 +17,7 @@
  *   compile_unit        a source with its flags, files and device
  *   prelude             what a device's compiler knows before the first line
  *   lexer               tokens, for the questions that need no parser
+ *   line_directives     the file and line that #line gives to a line
  *   conditions          the lines that depend on macros of the device's compiler
  *   predefined          asks that compiler which of them it defines
  *   kernel_tree         a kernel's syntax tree, for interpreting it

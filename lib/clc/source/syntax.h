@@ -8,6 +8,7 @@
  * from an offset back to the application's own files.
  *
  *   program_text   the sources and headers of a program
+ *   location       a line of a program, as passed and as #line numbers it
  *   macros         the macros of a program, and the probe for the device's values
  *   preprocessed   the program as one text, and the way back to its files
  *   stringify      gets expansions out of libclang, which cannot print them
