@@ -29,7 +29,7 @@ libengine_a_SOURCES += \
 	analysis/diff/timeline_load.c \
 	analysis/diff/traced_difference.c \
 	analysis/diff/uninit.c \
-	analysis/explain/bulk_compare.c \
+	analysis/explain/decide/finding.c \
 	analysis/explain/evidence.c \
 	analysis/explain/experiments/accuracy.c \
 	analysis/explain/experiments/approximations.c \
@@ -68,28 +68,27 @@ libengine_a_SOURCES += \
 	analysis/explain/experiments/unoptimised_build.c \
 	analysis/explain/experiments/work_group.c \
 	analysis/explain/explain.c \
-	analysis/explain/explainer.c \
-	analysis/explain/finding.c \
-	analysis/explain/fix.c \
-	analysis/explain/flag_modifier.c \
-	analysis/explain/id_remap.c \
-	analysis/explain/input_restorer.c \
-	analysis/explain/kernel_examine.c \
-	analysis/explain/kernel_state.c \
-	analysis/explain/launch_analysis.c \
-	analysis/explain/launch_sampler.c \
-	analysis/explain/ndrange.c \
-	analysis/explain/oclgrind.c \
-	analysis/explain/oclgrind_locate.c \
-	analysis/explain/oclgrind_log.c \
-	analysis/explain/patch_review.c \
-	analysis/explain/printf_check.c \
-	analysis/explain/reorder.c \
-	analysis/explain/scheduler.c \
-	analysis/explain/source_facts.c \
-	analysis/explain/source_search.c \
-	analysis/explain/string_set.c \
-	analysis/explain/subset.c \
+	analysis/explain/observe/explainer.c \
+	analysis/explain/observe/fix.c \
+	analysis/explain/observe/flag_modifier.c \
+	analysis/explain/observe/id_remap.c \
+	analysis/explain/observe/input_restorer.c \
+	analysis/explain/observe/instrumented_pair.c \
+	analysis/explain/observe/launch_analysis.c \
+	analysis/explain/observe/ndrange.c \
+	analysis/explain/observe/oclgrind.c \
+	analysis/explain/observe/oclgrind_locate.c \
+	analysis/explain/observe/oclgrind_log.c \
+	analysis/explain/observe/reorder.c \
+	analysis/explain/observe/source_search.c \
+	analysis/explain/observe/subset.c \
+	analysis/explain/schedule/bulk_compare.c \
+	analysis/explain/schedule/kernel_examine.c \
+	analysis/explain/schedule/kernel_state.c \
+	analysis/explain/schedule/launch_sampler.c \
+	analysis/explain/schedule/patch_review.c \
+	analysis/explain/schedule/printf_check.c \
+	analysis/explain/schedule/scheduler.c \
 	analysis/instrument/code.c \
 	analysis/instrument/instrumenter.c \
 	analysis/instrument/numeric/conformance.c \

@@ -133,6 +133,7 @@ libengine_a_SOURCES += \
 	lib/util/notes.c \
 	lib/util/relocate.c \
 	lib/util/scratch.c \
+	lib/util/string_set.c \
 	lib/util/task_pool.c \
 	lib/util/text_decode.c \
 	lib/util/text_diff.c \

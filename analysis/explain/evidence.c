@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
-#include "analysis/explain/launch_analysis.h"
+#include "analysis/explain/observe/launch_analysis.h"
 
 static const char *analysis_vprintf(struct launch_analysis *analysis, const char *format,
 				    va_list args)

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/explain/scheduler.h"
+#include "analysis/explain/schedule/scheduler.h"
 
 static void sum_coverage(struct explanation *explanation)
 {

@@ -34,7 +34,7 @@
  *   finding           causes and findings, and their merging and ranking
  *   fix               tries a change, and turns it into a remedy
  *   patch_review      tries a remedy's patch on the capture's other builds
- *   source_facts      the parsed source, trace and rounding test of a difference, on demand
+ *   instrumented_pair      the parsed source, trace and rounding test of a difference, on demand
  *   source_search     finds lines in the source, and makes patches
  *   oclgrind          executes under Oclgrind; oclgrind_log.c parses its reports, and
  *                     oclgrind_locate.c maps them to the source
@@ -48,7 +48,7 @@
  */
 #pragma once
 
-#include "analysis/explain/finding.h"
+#include "analysis/explain/decide/finding.h"
 #include "lib/base/selection.h"
 #include "lib/util/notes.h"
 #include "replay/runner/side.h"

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "analysis/explain/explainer.h"
+#include "analysis/explain/observe/explainer.h"
 #include "lib/base/number.h"
 #include "lib/util/util.h"
 #include "tools/json.h"

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "analysis/explain/finding.h"
+#include "analysis/explain/decide/finding.h"
 
 /* The finding must have a `precision`. For the first two functions, that must have no `reason`. */
 const char *precision_conclusion(const struct finding *finding, struct arena *arena);

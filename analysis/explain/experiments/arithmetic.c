@@ -4,7 +4,7 @@
  */
 #include "analysis/explain/experiments/arithmetic.h"
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/subset.h"
+#include "analysis/explain/observe/subset.h"
 
 /* Each costs a build on both sides. */
 #define MAX_TRIALS_TO_SHRINK 14
@@ -123,7 +123,7 @@ double arithmetic_share(const struct arithmetic_search *work, const struct fp_co
 const struct traced_operation *arithmetic_origin(const struct arithmetic_search *work,
 						 const struct fp_control *control)
 {
-	const struct trace *trace = source_facts_trace(work->facts);
+	const struct trace *trace = instrumented_pair_trace(work->facts);
 
 	for (size_t i = 0; i < trace->origin_count; i++)
 		if (control->fits(trace->origins[i]))
@@ -143,7 +143,7 @@ static void search(struct arithmetic_search *work)
 	}
 
 	/* If the trace shows several kinds of operation differing, no single control is enough. */
-	bool takes_several = implicated > 1 && !source_facts_trace(work->facts)->is_uncertain;
+	bool takes_several = implicated > 1 && !instrumented_pair_trace(work->facts)->is_uncertain;
 	for (size_t i = 0; i < FP_CONTROL_COUNT; i++)
 		if (controls[i] == &relaxed_math_control ||
 		    (!takes_several && arithmetic_origin(work, controls[i])))
@@ -169,9 +169,9 @@ void try_arithmetic(struct launch_analysis *analysis)
 
 	if (!analysis->difference || !analysis->texts.count || analysis->noise)
 		return;
-	work.facts = analysis_source_facts(analysis);
+	work.facts = analysis_instrumented_pair(analysis);
 
-	const struct trace *trace = source_facts_trace(work.facts);
+	const struct trace *trace = instrumented_pair_trace(work.facts);
 	for (size_t i = 0; trace->first && !trace->is_uncertain && i < FP_CONTROL_COUNT; i++)
 		if (controls[i]->fits(trace->first))
 			work.traced = controls[i];

@@ -5,13 +5,13 @@
 #pragma once
 
 #include "analysis/explain/experiments/fp_control.h"
-#include "analysis/explain/source_facts.h"
+#include "analysis/explain/observe/instrumented_pair.h"
 
 #define FP_CONTROL_COUNT 6
 
 struct arithmetic_search {
 	struct launch_analysis *analysis;
-	struct source_facts *facts;
+	struct instrumented_pair *facts;
 	/* The control that fits the trace's first difference, or NULL. */
 	const struct fp_control *traced;
 	struct fp_options options[FP_CONTROL_COUNT];

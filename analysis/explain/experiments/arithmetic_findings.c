@@ -2,8 +2,8 @@
 #include <inttypes.h>
 
 #include "analysis/explain/experiments/arithmetic.h"
-#include "analysis/explain/oclgrind.h"
-#include "analysis/explain/source_search.h"
+#include "analysis/explain/observe/oclgrind.h"
+#include "analysis/explain/observe/source_search.h"
 #include "lib/program/flag_meaning.h"
 
 #define MAX_OBSTACLES 20
@@ -102,7 +102,7 @@ static struct source_location bisect(struct arithmetic_search *work,
 static const struct traced_operation *mended_origin(const struct arithmetic_search *work,
 						    const struct fp_control *control)
 {
-	const struct trace *trace = source_facts_trace(work->facts);
+	const struct trace *trace = instrumented_pair_trace(work->facts);
 
 	for (size_t o = 0; o < trace->origin_count; o++)
 		for (size_t i = 0; i < work->changes.count; i++) {
@@ -124,14 +124,14 @@ static struct finding *report_control(struct arithmetic_search *work,
 	struct launch_analysis *analysis = work->analysis;
 	const struct fp_control *control = options->control;
 	struct finding *finding = add_finding(analysis, control->cause, control->summary);
-	const struct trace *trace = source_facts_trace(work->facts);
+	const struct trace *trace = instrumented_pair_trace(work->facts);
 	const struct traced_operation *origin = mended_origin(work, control);
 
 	/* A flag can bear on an operation of any kind. */
 	if (!origin && control == &relaxed_math_control)
 		origin = trace->first;
 	if (origin && !trace->is_uncertain)
-		source_facts_cite_operation(work->facts, finding, origin);
+		instrumented_pair_cite_operation(work->facts, finding, origin);
 	describe_changes(work, finding, control);
 	describe_behaviour(analysis, finding, control);
 	if (!finding->location.line)
@@ -233,7 +233,7 @@ static size_t list_obstacles(struct arithmetic_search *work, struct string_set *
 	struct launch_analysis *analysis = work->analysis;
 	bool is_absent = !analysis->sides[REFERENCE].setup.target;
 	size_t count, inexact = 0;
-	const struct site *sites = source_facts_sites(work->facts, &count);
+	const struct site *sites = instrumented_pair_sites(work->facts, &count);
 
 	if (converts_pixels(analysis)) {
 		string_set_add(obstacles, "the conversion and filtering of an image's pixels",
@@ -277,8 +277,8 @@ static bool blames_flushing(struct arithmetic_search *work)
 		return false;
 
 	struct finding *finding = add_finding(analysis, CAUSE_DENORMALS, denormals_control.summary);
-	source_facts_cite_operation(work->facts, finding,
-				    arithmetic_origin(work, &denormals_control));
+	instrumented_pair_cite_operation(work->facts, finding,
+					 arithmetic_origin(work, &denormals_control));
 	if (!finding->location.line)
 		finding->location =
 			oclgrind_locate_access(analysis, analysis->difference->typed_arg.access,
@@ -297,8 +297,8 @@ void arithmetic_report_without_fix(struct arithmetic_search *work)
 		return;
 
 	struct launch_analysis *analysis = work->analysis;
-	const struct traced_operation *first = source_facts_trace(work->facts)->first;
-	const struct rounding *rounding = source_facts_rounding(work->facts);
+	const struct traced_operation *first = instrumented_pair_trace(work->facts)->first;
+	const struct rounding *rounding = instrumented_pair_rounding(work->facts);
 	bool is_large = difference_is_beyond_rounding(analysis->difference);
 	struct string_set obstacles = {0};
 	const struct site *only = NULL;
@@ -323,7 +323,7 @@ void arithmetic_report_without_fix(struct arithmetic_search *work)
 								 : !work->traced;
 	if (only)
 		finding->location = only->location;
-	source_facts_cite_operation(work->facts, finding, first);
+	instrumented_pair_cite_operation(work->facts, finding, first);
 	add_evidence(analysis, finding, "%s", rounding->text);
 	add_ruled_out_as_evidence(analysis, finding);
 	finding->remedy.obstacles = obstacles;

@@ -1,10 +1,10 @@
 /* Of the flags in which the sides differ, finds the fewest that give the other side's result. */
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/fix.h"
-#include "analysis/explain/flag_modifier.h"
-#include "analysis/explain/source_facts.h"
-#include "analysis/explain/source_search.h"
-#include "analysis/explain/subset.h"
+#include "analysis/explain/observe/fix.h"
+#include "analysis/explain/observe/flag_modifier.h"
+#include "analysis/explain/observe/instrumented_pair.h"
+#include "analysis/explain/observe/source_search.h"
+#include "analysis/explain/observe/subset.h"
 #include "lib/program/build_source.h"
 #include "lib/program/flag_meaning.h"
 #include "lib/program/flag_order.h"
@@ -155,12 +155,13 @@ static void find_line(struct search *search, struct finding *finding)
 	if (finding->location.line || !difference)
 		return;
 
-	struct source_facts *facts = source_facts_open(analysis, &search->plain, other, difference);
-	source_facts_cite_operation(facts, finding, source_facts_trace(facts)->first);
-	if (!finding->location.line && source_facts_code(facts) &&
+	struct instrumented_pair *facts =
+		instrumented_pair_open(analysis, &search->plain, other, difference);
+	instrumented_pair_cite_operation(facts, finding, instrumented_pair_trace(facts)->first);
+	if (!finding->location.line && instrumented_pair_code(facts) &&
 	    any_has_effect(search, EFFECT_ARITHMETIC) && !any_has_effect(search, EFFECT_SOURCE))
-		finding->location =
-			code_only_arithmetic_line(source_facts_code(facts), analysis->result_arena);
+		finding->location = code_only_arithmetic_line(instrumented_pair_code(facts),
+							      analysis->result_arena);
 }
 
 /* The chosen flags that only this side has; NULL if there are none. */

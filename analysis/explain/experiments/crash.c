@@ -3,8 +3,8 @@
  * crash.
  */
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/fix.h"
-#include "analysis/explain/ndrange.h"
+#include "analysis/explain/observe/fix.h"
+#include "analysis/explain/observe/ndrange.h"
 
 #define QUOTED_LENGTH 300
 

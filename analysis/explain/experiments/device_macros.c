@@ -2,9 +2,9 @@
 #include <fnmatch.h>
 
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/fix.h"
-#include "analysis/explain/source_search.h"
-#include "analysis/explain/subset.h"
+#include "analysis/explain/observe/fix.h"
+#include "analysis/explain/observe/source_search.h"
+#include "analysis/explain/observe/subset.h"
 #include "lib/util/text_buffer.h"
 #include "replay/runner/macro_probe.h"
 

@@ -3,7 +3,7 @@
  * replacement.
  */
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/source_search.h"
+#include "analysis/explain/observe/source_search.h"
 #include "lib/util/text_diff.h"
 
 /* The first of the recorded texts that the edited program has otherwise, or NULL. */

@@ -5,9 +5,9 @@
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/experiments/focused_run.h"
 #include "analysis/explain/experiments/fp_control.h"
-#include "analysis/explain/oclgrind.h"
-#include "analysis/explain/reorder.h"
-#include "analysis/explain/source_search.h"
+#include "analysis/explain/observe/oclgrind.h"
+#include "analysis/explain/observe/reorder.h"
+#include "analysis/explain/observe/source_search.h"
 
 /* One other order is a small sample of what all orders can do. */
 #define MARGIN 100

@@ -26,7 +26,7 @@
  */
 #pragma once
 
-#include "analysis/explain/launch_analysis.h"
+#include "analysis/explain/observe/launch_analysis.h"
 #include "analysis/instrument/trace/trace.h"
 
 /* Takes the launch through every experiment that applies. */

@@ -2,7 +2,7 @@
 #include "analysis/explain/experiments/focused_run.h"
 
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/oclgrind.h"
+#include "analysis/explain/observe/oclgrind.h"
 
 static bool shows_in(struct launch_analysis *analysis, struct symptom symptom,
 		     const uint64_t from[3], const uint64_t counts[3])

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "analysis/explain/launch_analysis.h"
+#include "analysis/explain/observe/launch_analysis.h"
 
 /* A test of whether some work-groups, chosen by the variation `window`, show a symptom. */
 struct symptom {

@@ -1,7 +1,7 @@
 /* What the floating-point controls share: the probe, and turning their changes into a fix. */
 #include "analysis/explain/experiments/fp_control.h"
 
-#include "analysis/explain/source_facts.h"
+#include "analysis/explain/observe/instrumented_pair.h"
 
 /* The operands come from memory, so that nothing is worked out at compile time. */
 static const char behaviour_source[] =
@@ -50,7 +50,7 @@ void offer_edits(struct fp_options *options, size_t alternative, enum site_kind 
 {
 	size_t count;
 	const struct site *sites =
-		source_facts_sites(analysis_source_facts(options->analysis), &count);
+		instrumented_pair_sites(analysis_instrumented_pair(options->analysis), &count);
 
 	for (size_t i = 0; i < count; i++)
 		if (sites[i].kind == kind && site_edit_applies(&sites[i], edit_kind))
@@ -61,9 +61,9 @@ void offer_edits(struct fp_options *options, size_t alternative, enum site_kind 
 /* A source that cannot be read may have any. */
 bool has_site(const struct fp_options *options, enum site_kind kind)
 {
-	const struct source_facts *facts = analysis_source_facts(options->analysis);
+	const struct instrumented_pair *facts = analysis_instrumented_pair(options->analysis);
 	size_t count;
-	const struct site *sites = source_facts_sites(facts, &count);
+	const struct site *sites = instrumented_pair_sites(facts, &count);
 
 	for (size_t i = 0; i < count; i++)
 		if (sites[i].kind == kind)
@@ -88,8 +88,8 @@ static struct program_texts rewrite(struct launch_analysis *analysis, struct fp_
 	for (size_t i = 0; i < changes.count; i++)
 		if ((!chosen || chosen[i]) && changes.items[i].edit.site)
 			edits[count++] = changes.items[i].edit;
-	return count ? code_edit_sites(source_facts_code(analysis_source_facts(analysis)), edits,
-				       count, analysis->result_arena)
+	return count ? code_edit_sites(instrumented_pair_code(analysis_instrumented_pair(analysis)),
+				       edits, count, analysis->result_arena)
 		     : (struct program_texts){0};
 }
 

@@ -6,7 +6,7 @@
  */
 #pragma once
 
-#include "analysis/explain/fix.h"
+#include "analysis/explain/observe/fix.h"
 #include "analysis/instrument/operation.h"
 #include "analysis/instrument/sites.h"
 

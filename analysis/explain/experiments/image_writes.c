@@ -4,7 +4,7 @@
  * are left out, it was no race.
  */
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/oclgrind.h"
+#include "analysis/explain/observe/oclgrind.h"
 
 #define GUARDED(function) \
 	"#define " function \

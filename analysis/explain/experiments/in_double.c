@@ -3,7 +3,7 @@
  * that result.
  */
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/source_facts.h"
+#include "analysis/explain/observe/instrumented_pair.h"
 
 /* Time for two builds and their runs. */
 #define MIN_TIME_NS (10 * NS_PER_S)
@@ -39,7 +39,7 @@ static const struct precision *precision_of(struct launch_analysis *analysis)
 	    analysis->noise || analysis_has_fault(analysis))
 		return NULL;
 
-	struct source_facts *facts = analysis_source_facts(analysis);
+	struct instrumented_pair *facts = analysis_instrumented_pair(analysis);
 	if (!facts->precision && !facts->reason)
 		facts->precision = precision_measure(&facts->pair, open_fallback(analysis),
 						     analysis->result_arena);
@@ -55,7 +55,8 @@ static bool explains_file(const struct launch_analysis *analysis, const struct p
 static bool is_certain(struct launch_analysis *analysis, const struct precision *precision)
 {
 	return precision->is_due_to_literals ||
-	       source_facts_rounding(analysis_source_facts(analysis))->answer < ROUNDING_CANNOT;
+	       instrumented_pair_rounding(analysis_instrumented_pair(analysis))->answer <
+		       ROUNDING_CANNOT;
 }
 
 void try_higher_precision(struct launch_analysis *analysis)
@@ -75,8 +76,9 @@ void try_higher_precision(struct launch_analysis *analysis)
 	finding->is_guess = is_guess;
 	add_evidence(analysis, finding, "Computed in double, the kernel gives what the file holds");
 	if (is_guess)
-		add_evidence(analysis, finding, "%s",
-			     source_facts_rounding(analysis_source_facts(analysis))->text);
+		add_evidence(
+			analysis, finding, "%s",
+			instrumented_pair_rounding(analysis_instrumented_pair(analysis))->text);
 	finding->remedy.text = "Compare with a tolerance, or compute in double.";
 }
 

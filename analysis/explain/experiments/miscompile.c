@@ -4,9 +4,9 @@
  */
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/experiments/fp_control.h"
-#include "analysis/explain/oclgrind.h"
-#include "analysis/explain/source_facts.h"
-#include "analysis/explain/source_search.h"
+#include "analysis/explain/observe/instrumented_pair.h"
+#include "analysis/explain/observe/oclgrind.h"
+#include "analysis/explain/observe/source_search.h"
 
 #define MAX_VOTERS 3
 
@@ -87,9 +87,9 @@ static bool has_fast_math(struct launch_analysis *analysis, const struct compile
 /* What these give is up to the implementation, so being outvoted on them proves nothing. */
 static bool has_impl_defined_ops(struct launch_analysis *analysis)
 {
-	struct source_facts *facts = analysis_source_facts(analysis);
+	struct instrumented_pair *facts = analysis_instrumented_pair(analysis);
 	size_t count;
-	const struct site *sites = source_facts_sites(facts, &count);
+	const struct site *sites = instrumented_pair_sites(facts, &count);
 
 	for (size_t i = 0; i < count; i++)
 		if (sites[i].kind == SITE_APPROXIMATE)
@@ -102,7 +102,7 @@ static bool loses_vote(struct launch_analysis *analysis, struct compiler_vote *v
 {
 	const struct side_result *suspect = vote->suspect;
 	enum rounding_answer rounding =
-		source_facts_rounding(analysis_source_facts(analysis))->answer;
+		instrumented_pair_rounding(analysis_instrumented_pair(analysis))->answer;
 
 	vote->is_mended = analysis_agreement(analysis, vote->opponent->outputs,
 					     analysis_outputs(analysis, &suspect->setup,
@@ -149,8 +149,8 @@ static void find_remedy(struct launch_analysis *analysis, struct finding *findin
 
 static void report_finding(struct launch_analysis *analysis, struct compiler_vote *vote)
 {
-	struct source_facts *facts = analysis_source_facts(analysis);
-	const struct trace *trace = source_facts_trace(facts);
+	struct instrumented_pair *facts = analysis_instrumented_pair(analysis);
+	const struct trace *trace = instrumented_pair_trace(facts);
 	const struct side_result *suspect = vote->suspect;
 	const char *title = device_title(vote->device);
 	struct finding *finding = add_finding(
@@ -181,8 +181,8 @@ static void report_finding(struct launch_analysis *analysis, struct compiler_vot
 			analysis, finding,
 			"Its result depends on stale local memory, which the source never reads");
 	add_ruled_out_as_evidence(analysis, finding);
-	source_facts_cite_operation(facts, finding,
-				    trace->violation ? trace->violation : trace->first);
+	instrumented_pair_cite_operation(facts, finding,
+					 trace->violation ? trace->violation : trace->first);
 	finding->log = analysis_build_log(analysis, vote->side);
 	if (vote->side == REFERENCE) {
 		finding->correct_side[0] = vote->is_mended ? "--add-flags" : "--device";
@@ -197,7 +197,7 @@ static void report_finding(struct launch_analysis *analysis, struct compiler_vot
 /* Whether the trace shows the sides part at an operation that both may do as they do. */
 static bool begins_lawfully(struct launch_analysis *analysis)
 {
-	const struct trace *trace = source_facts_trace(analysis_source_facts(analysis));
+	const struct trace *trace = instrumented_pair_trace(analysis_instrumented_pair(analysis));
 
 	return trace->first && !trace->violation && !trace->is_uncertain && !trace->log_sensitive &&
 	       trace->first->class <= OPERATION_REGROUPED;
@@ -207,7 +207,7 @@ static bool begins_lawfully(struct launch_analysis *analysis)
 static const struct traced_operation *wrong_operation(struct launch_analysis *analysis)
 {
 	const struct traced_operation *violation =
-		reliable_violation(source_facts_trace(analysis_source_facts(analysis)));
+		reliable_violation(instrumented_pair_trace(analysis_instrumented_pair(analysis)));
 
 	return violation && violation->class != OPERATION_ACCURACY ? violation : NULL;
 }
@@ -218,7 +218,8 @@ static bool is_beyond_rounding(struct launch_analysis *analysis, size_t side)
 	bool has_crashed = !analysis->sides[OTHER].outputs;
 
 	if ((has_crashed || difference_is_beyond_rounding(analysis->difference)) &&
-	    source_facts_rounding(analysis_source_facts(analysis))->answer != ROUNDING_CAN)
+	    instrumented_pair_rounding(analysis_instrumented_pair(analysis))->answer !=
+		    ROUNDING_CAN)
 		return true;
 
 	const struct traced_operation *wrong = wrong_operation(analysis);

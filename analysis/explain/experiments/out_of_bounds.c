@@ -6,7 +6,7 @@
 
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/experiments/focused_run.h"
-#include "analysis/explain/oclgrind.h"
+#include "analysis/explain/observe/oclgrind.h"
 #include "lib/base/number.h"
 
 #define GUARD KIB(64)

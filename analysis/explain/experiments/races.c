@@ -7,10 +7,10 @@
 
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/experiments/fp_control.h"
-#include "analysis/explain/fix.h"
-#include "analysis/explain/oclgrind.h"
-#include "analysis/explain/reorder.h"
-#include "analysis/explain/source_search.h"
+#include "analysis/explain/observe/fix.h"
+#include "analysis/explain/observe/oclgrind.h"
+#include "analysis/explain/observe/reorder.h"
+#include "analysis/explain/observe/source_search.h"
 
 /* Places at which a barrier is tried. */
 #define MAX_BARRIER_TRIALS 6

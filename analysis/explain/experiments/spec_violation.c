@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/source_facts.h"
+#include "analysis/explain/observe/instrumented_pair.h"
 
 /* A garbled log begins to differ at a value that nothing has computed. */
 const struct traced_operation *reliable_violation(const struct trace *trace)
@@ -29,7 +29,7 @@ static const char *violation_text(struct launch_analysis *analysis,
 
 void report_violation(struct launch_analysis *analysis)
 {
-	struct source_facts *facts = analysis->facts;
+	struct instrumented_pair *facts = analysis->facts;
 	const struct traced_operation *violation =
 		facts && facts->trace ? reliable_violation(facts->trace) : NULL;
 	struct finding *finding = NULL;
@@ -49,5 +49,5 @@ void report_violation(struct launch_analysis *analysis)
 	if (!finding || (finding->remedy.verified && violation->class == OPERATION_EXACT))
 		return;
 	finding->summary = violation_text(analysis, violation);
-	source_facts_cite_operation(facts, finding, violation);
+	instrumented_pair_cite_operation(facts, finding, violation);
 }

@@ -5,9 +5,9 @@
 #include <inttypes.h>
 
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/oclgrind.h"
-#include "analysis/explain/source_facts.h"
-#include "analysis/explain/source_search.h"
+#include "analysis/explain/observe/instrumented_pair.h"
+#include "analysis/explain/observe/oclgrind.h"
+#include "analysis/explain/observe/source_search.h"
 
 const char *aliased_arguments(struct launch_analysis *analysis)
 {
@@ -86,7 +86,7 @@ void try_undefined_behaviour(struct launch_analysis *analysis, const struct side
 	if (analysis->possible_ub)
 		return;
 
-	const struct trace *trace = source_facts_trace(analysis_source_facts(analysis));
+	const struct trace *trace = instrumented_pair_trace(analysis_instrumented_pair(analysis));
 	const struct traced_operation *undefined =
 		trace->undefined ? trace->undefined : trace_origin(trace, OPERATION_UNDEFINED);
 	if (undefined)

@@ -1,7 +1,7 @@
 /* Reports what is known when no experiment has found the cause. */
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/oclgrind.h"
-#include "analysis/explain/source_facts.h"
+#include "analysis/explain/observe/instrumented_pair.h"
+#include "analysis/explain/observe/oclgrind.h"
 
 static const char *summary_for(struct launch_analysis *analysis, enum rounding_answer rounding)
 {
@@ -69,15 +69,16 @@ void report_unexplained(struct launch_analysis *analysis)
 
 	const struct side_result *other = &analysis->sides[OTHER];
 	bool can_analyse = analysis->difference && runner_time_left(analysis->runner);
-	struct source_facts *facts = can_analyse ? analysis_source_facts(analysis) : NULL;
-	const struct rounding *rounding = facts ? source_facts_rounding(facts) : NULL;
+	struct instrumented_pair *facts = can_analyse ? analysis_instrumented_pair(analysis) : NULL;
+	const struct rounding *rounding = facts ? instrumented_pair_rounding(facts) : NULL;
 	struct finding *finding = add_finding(analysis, CAUSE_UNEXPLAINED, NULL);
 
 	if (facts) {
 		if (difference_is_beyond_rounding(analysis->difference) && !analysis->possible_ub)
 			try_undefined_behaviour(analysis, other);
 		add_evidence(analysis, finding, "%s", rounding->text);
-		source_facts_cite_operation(facts, finding, source_facts_trace(facts)->first);
+		instrumented_pair_cite_operation(facts, finding,
+						 instrumented_pair_trace(facts)->first);
 	}
 	finding->summary = summary_for(analysis, rounding ? rounding->answer : ROUNDING_UNKNOWN);
 

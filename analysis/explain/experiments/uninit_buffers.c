@@ -6,7 +6,7 @@
 
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/experiments/uninit_buffers.h"
-#include "analysis/explain/oclgrind.h"
+#include "analysis/explain/observe/oclgrind.h"
 #include "lib/base/number.h"
 
 /* After so many launches that were in order, a kernel is trusted to write what it is given. */

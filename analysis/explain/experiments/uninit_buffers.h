@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "analysis/explain/launch_analysis.h"
+#include "analysis/explain/observe/launch_analysis.h"
 #include "analysis/order/read_analysis.h"
 #include "lib/util/map.h"
 

@@ -3,7 +3,7 @@
  * pattern is still uninitialised. Any other byte that changes with the pattern is tainted.
  */
 #include "analysis/explain/experiments/uninit_buffers.h"
-#include "analysis/explain/oclgrind.h"
+#include "analysis/explain/observe/oclgrind.h"
 #include "lib/compare/typed_arg.h"
 
 enum pattern {

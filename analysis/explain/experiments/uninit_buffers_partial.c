@@ -4,7 +4,7 @@
  * launch's arguments, outputs and source identify such cases.
  */
 #include "analysis/explain/experiments/uninit_buffers.h"
-#include "analysis/explain/ndrange.h"
+#include "analysis/explain/observe/ndrange.h"
 #include "lib/clc/types/value.h"
 
 /* A buffer of up to this size may hold several counts. */

@@ -6,8 +6,8 @@
 
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/experiments/uninit_variables.h"
-#include "analysis/explain/oclgrind.h"
-#include "analysis/explain/source_search.h"
+#include "analysis/explain/observe/oclgrind.h"
+#include "analysis/explain/observe/source_search.h"
 
 /* Each word: 0, a NaN or -1, and a large number. */
 static const uint32_t local_patterns[] = {0, 0xffffffff, 0x4b4b4b4b};

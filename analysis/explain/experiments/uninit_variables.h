@@ -1,7 +1,7 @@
 /* What uninit_variables.c needs to name the private variables that are used uninitialised. */
 #pragma once
 
-#include "analysis/explain/oclgrind.h"
+#include "analysis/explain/observe/oclgrind.h"
 
 /* Oclgrind's compiler takes Clang's options. Without this one, its private memory holds zeros. */
 #define AUTO_VAR_INIT_PATTERN "-ftrivial-auto-var-init=pattern"

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "analysis/explain/experiments/uninit_variables.h"
-#include "analysis/explain/fix.h"
-#include "analysis/explain/source_search.h"
-#include "analysis/explain/subset.h"
+#include "analysis/explain/observe/fix.h"
+#include "analysis/explain/observe/source_search.h"
+#include "analysis/explain/observe/subset.h"
 #include "analysis/instrument/uninit_vars.h"
 
 /* Each is a run under Oclgrind. */

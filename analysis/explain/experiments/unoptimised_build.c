@@ -1,8 +1,8 @@
 /* With only one compiler at hand, compares the recording with that compiler's unoptimised build. */
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/experiments/fp_control.h"
-#include "analysis/explain/oclgrind.h"
-#include "analysis/explain/source_facts.h"
+#include "analysis/explain/observe/instrumented_pair.h"
+#include "analysis/explain/observe/oclgrind.h"
 
 static bool has_one_compiler(const struct launch_analysis *analysis)
 {
@@ -27,7 +27,8 @@ static void hold_against_unoptimised(struct launch_analysis *analysis)
 		try_miscompile(analysis);
 	if (!analysis->is_explained && !analysis->possible_ub &&
 	    runner_time_left(analysis->runner) && !relaxing_text(analysis, &reference->setup) &&
-	    source_facts_rounding(analysis_source_facts(analysis))->answer == ROUNDING_CANNOT)
+	    instrumented_pair_rounding(analysis_instrumented_pair(analysis))->answer ==
+		    ROUNDING_CANNOT)
 		note_possible_ub(analysis,
 				 "with " OPT_DISABLE " its result differs by more than rounding; "
 				 "give --add-flags " OPT_DISABLE " to look into that");

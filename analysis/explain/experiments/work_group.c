@@ -1,8 +1,8 @@
 /* Tests whether the sides agree when both have the same work-group size. */
 #include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/fix.h"
-#include "analysis/explain/ndrange.h"
-#include "analysis/explain/source_search.h"
+#include "analysis/explain/observe/fix.h"
+#include "analysis/explain/observe/ndrange.h"
+#include "analysis/explain/observe/source_search.h"
 
 /* The first that the source has gives the line. */
 static const char *const queries[] = {"get_local_size", "get_num_groups", "get_local_id",

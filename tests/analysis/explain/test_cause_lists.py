@@ -20,14 +20,14 @@ def read(path):
 
 
 def constants():
-    return re.findall(r"^\t(CAUSE_\w+),", read("analysis/explain/finding.h"),
+    return re.findall(r"^\t(CAUSE_\w+),", read("analysis/explain/decide/finding.h"),
                       re.M)
 
 
 def names():
     """The name of each constant that has one."""
     return dict(re.findall(r'\[(CAUSE_\w+)\] = "(.+)"',
-                           read("analysis/explain/finding.c")))
+                           read("analysis/explain/decide/finding.c")))
 
 
 def test_every_cause_has_a_name():

@@ -1,7 +1,7 @@
 /* Which of explain's findings leads. */
 #include "tests/support/unit.h"
 
-#include "analysis/explain/finding.h"
+#include "analysis/explain/decide/finding.h"
 
 static struct difference off_by(uint64_t steps, double of_peak)
 {

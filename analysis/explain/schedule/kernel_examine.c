@@ -1,0 +1,177 @@
+/* Takes the launches that a struct kernel_state has picked through the experiments. */
+#include <assert.h>
+
+#include "analysis/explain/experiments/experiments.h"
+#include "analysis/explain/observe/fix.h"
+#include "analysis/explain/observe/oclgrind.h"
+#include "analysis/explain/schedule/kernel_state.h"
+
+/* How many differing launches of one kernel go through the experiments. */
+#define MAX_DIFFERING_ANALYSES 3
+
+/* A series of analyses of one kernel's launches. */
+struct kernel_pass {
+	struct explainer *explainer;
+	struct coverage *coverage;
+	struct findings *findings;
+	unsigned analyses_left;
+	/* How the launches differed when they were first compared, or NULL. */
+	const struct difference *known_difference;
+	/* The fix of an earlier launch, or NULL. */
+	const struct fix *fix;
+};
+
+/*
+ * If the other side cannot execute the launch, the check side replaces it, so that faults are still
+ * sought. Returns false if that fails too, or the time is up.
+ */
+static bool run_other_side(struct launch_analysis *analysis)
+{
+	struct execution result = analysis_compare(analysis, analysis->result_arena);
+
+	if (result.reason && !crashed_or_hung(&result)) {
+		struct side_result *other = &analysis->sides[OTHER];
+
+		*other = analysis->check_side;
+		other->outputs = analysis_outputs(analysis, &other->setup, NULL);
+		if (!other->outputs)
+			return false;
+	}
+	return runner_time_left(analysis->runner);
+}
+
+static void analyse(struct kernel_pass *pass, struct launch_analysis *analysis)
+{
+	pass->analyses_left--;
+	/* A launch that differed before, and agrees this time, is nondeterministic. */
+	if (!analysis->difference && analysis->sides[OTHER].outputs)
+		analysis->noise = pass->known_difference;
+	run_experiments(analysis);
+
+	bool is_cut_short = !runner_time_left(analysis->runner);
+	for (size_t i = 0; i < analysis->findings.count; i++) {
+		analysis->findings.items[i]->is_unfinished = is_cut_short;
+		findings_append(pass->findings, analysis->findings.items[i],
+				analysis->result_arena);
+	}
+	if (!is_cut_short || analysis->findings.count) {
+		pass->coverage->examined++;
+		if (analysis->oclgrind && !analysis->oclgrind->reason)
+			pass->coverage->simulated++;
+	}
+	if (analysis->fix)
+		pass->fix = analysis->fix;
+}
+
+/* If an earlier launch's fix mends this launch, it has the same cause and needs no experiments. */
+static void examine_launch(struct kernel_pass *pass, uint64_t number)
+{
+	SCOPED_ARENA(arena);
+	const struct fix *fix = pass->fix;
+	struct command command;
+	struct launch_analysis analysis;
+
+	if (!explainer_can_continue(pass->explainer) ||
+	    !explainer_read_launch(pass->explainer, number, &command, &arena))
+		return;
+	if (!analysis_open(&analysis, pass->explainer, &command) && run_other_side(&analysis)) {
+		if (fix && analysis.difference &&
+		    fix_try(&analysis, fix).agreement != AGREEMENT_NONE) {
+			fix->finding->remedy.launches++;
+			fix->finding->launches++;
+		} else if (pass->analyses_left && explainer_can_continue(pass->explainer)) {
+			analyse(pass, &analysis);
+		}
+	}
+	analysis_close(&analysis);
+}
+
+void kernel_state_examine_differing(struct explainer *explainer, struct kernel_state *state)
+{
+	struct findings findings = {0};
+	struct coverage coverage = {0};
+	struct kernel_pass pass = {explainer, &coverage, &findings, MAX_DIFFERING_ANALYSES,
+				   .known_difference = state->worst_difference};
+	bool has_worse = severity_is_far_worse(state->worst_severity, state->earliest_severity);
+
+	examine_launch(&pass, state->earliest);
+	if (has_worse)
+		examine_launch(&pass, state->worst);
+	state->has_pending_differing = !explainer_can_continue(explainer);
+	for (size_t i = 0; pass.fix && i < state->other_count; i++)
+		if (state->others[i] != state->earliest &&
+		    !(has_worse && state->others[i] == state->worst))
+			examine_launch(&pass, state->others[i]);
+	/* A second pass that was cut short must not replace the findings of the first. */
+	if (state->has_pending_differing && state->in_differing.count &&
+	    (!findings.count || findings.items[0]->is_unfinished))
+		return;
+	state->in_differing = findings;
+	state->coverage->examined += coverage.examined - state->differing_coverage.examined;
+	state->coverage->simulated += coverage.simulated - state->differing_coverage.simulated;
+	state->differing_coverage = coverage;
+}
+
+void kernel_state_examine_agreeing(struct explainer *explainer, struct kernel_state *state)
+{
+	struct kernel_pass pass = {explainer, state->coverage, &state->in_agreeing,
+				   .analyses_left = 1};
+	uint64_t examined = state->coverage->examined;
+
+	assert(state->agreeing_done < state->agreeing_count);
+	examine_launch(&pass, state->agreeing[state->agreeing_done]);
+	if (explainer_can_continue(explainer) || state->coverage->examined > examined)
+		state->agreeing_done++;
+}
+
+/* A difference is always reported, even if there was no time to analyse it. */
+static struct finding *unexamined_finding(const struct kernel_state *state, struct arena *arena)
+{
+	struct finding finding = {
+		CAUSE_UNEXPLAINED,
+		(int64_t)state->worst,
+		state->sampled->name,
+		state->has_pending_differing
+			? "The launch differs, and no time was left to find out why."
+			: "The launch differs, but its cause was not found.",
+		.is_unfinished = state->has_pending_differing,
+		.difference = state->worst_difference,
+		.sides = {state->sides[REFERENCE], state->sides[OTHER]},
+		.launches = state->coverage->differing,
+	};
+
+	if (state->has_pending_differing)
+		finding.remedy.text = "Give more time with --budget, or select this launch alone.";
+	string_set_add(&finding.evidence,
+		       state->has_pending_differing
+			       ? "The time ran out"
+			       : "It differed in one run, and not in later ones",
+		       arena);
+	return must(arena_copy(arena, &finding, sizeof finding));
+}
+
+void kernel_state_report(struct explainer *explainer, const struct kernel_state *state)
+{
+	struct explanation *explanation = explainer->explanation;
+	const struct findings *kinds[] = {&state->in_differing, &state->in_agreeing};
+	struct findings own = {0};
+	bool is_accounted_for = !state->coverage->differing;
+
+	for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
+		for (size_t i = 0; i < kinds[kind]->count; i++) {
+			is_accounted_for |= !kinds[kind]->items[i]->is_latent;
+			findings_merge(&own, kinds[kind]->items[i], &explanation->arena);
+		}
+	if (!is_accounted_for)
+		findings_append(&own, unexamined_finding(state, &explanation->arena),
+				&explanation->arena);
+	/*
+	 * Kernels of different programs may share a name, so findings are not merged across
+	 * kernels.
+	 */
+	for (size_t i = 0; i < own.count; i++)
+		findings_append(&explanation->findings, own.items[i], &explanation->arena);
+	explanation->is_out_of_time |=
+		state->has_pending_differing ||
+		(!state->coverage->examined && state->agreeing_done < state->agreeing_count);
+}

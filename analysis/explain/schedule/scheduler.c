@@ -1,0 +1,273 @@
+/*
+ * The phases, in order:
+ *
+ *   1. Check the order of commands.
+ *   2. Compare each kernel's first launch, and then a sample of the others.
+ *   3. Analyse a few launches of each kernel: those that differ, then one that agrees.
+ *   4. Follow uninitialised buffers through the run.
+ *   5. With the remaining time, finish what was cut short, compare all other launches, and
+ *      analyse more of those that agree.
+ *
+ * New patches are reviewed before and after the last phase.
+ */
+#include "analysis/explain/schedule/scheduler.h"
+
+#include "analysis/explain/experiments/experiments.h"
+#include "analysis/explain/schedule/bulk_compare.h"
+#include "analysis/explain/schedule/patch_review.h"
+
+/*
+ * Fractions of the time budget: when a phase must end, or for sampling, how long it may take. A
+ * kernel's first launch is slow, since its program must be built.
+ */
+#define FIRST_LAUNCHES_END 0.5
+#define SAMPLING_SHARE 0.15
+#define FIRST_ANALYSES_END 0.8
+#define UNINIT_BUFFERS_END 0.92
+
+/* Beyond this many launches, bulk_compare is faster in spite of its own builds. */
+#define MAX_SAMPLED 1024
+
+/* An agreeing launch gets at most this many equal shares of the remaining time. */
+#define MAX_SHARES 3
+
+struct scheduler {
+	struct explainer *explainer;
+	struct launch_sampler sampler;
+	struct kernel_state *states;
+};
+
+/* One step to run for each of some kernels, several at once. */
+struct kernel_batch {
+	struct scheduler *scheduler;
+	void (*visit)(struct kernel_batch *batch, struct kernel_state *state);
+	struct kernel_state **kernels;
+	size_t count, started, width;
+	struct arena arena;
+};
+
+static void batch_add(struct kernel_batch *batch, struct kernel_state *state)
+{
+	*APPEND(&batch->arena, batch->kernels, batch->count) = state;
+}
+
+static void batch_task(void *context, size_t index)
+{
+	struct kernel_batch *batch = context;
+
+	batch->started = index;
+	batch->visit(batch, batch->kernels[index]);
+	batch->scheduler->explainer->done++;
+}
+
+/* `are_kept` says that the batch uses only launches that the input restorer has kept. */
+static void batch_run(struct kernel_batch *batch, bool are_kept)
+{
+	struct explainer *explainer = batch->scheduler->explainer;
+	struct explanation *explanation = explainer->explanation;
+	size_t notes = explanation->notes.count, gaps = explanation->gaps.count;
+
+	batch->width = input_restorer_allows_parallel(&explainer->restorer, are_kept)
+			       ? runner_max_parallel(explainer->runner)
+			       : 1;
+	explainer->done = 0;
+	explainer->total = batch->count;
+	runner_run_tasks(explainer->runner, batch->count, batch->width, batch_task, batch);
+	/* Kernels finish in any order, so the new notes are sorted for repeatable output. */
+	notes_sort(&explanation->notes, notes);
+	notes_sort(&explanation->gaps, gaps);
+	arena_free(&batch->arena);
+}
+
+static void compare_launch(struct scheduler *scheduler, struct kernel_state *state, uint64_t launch)
+{
+	explainer_show_progress(scheduler->explainer, state->sampled->name, "comparing");
+	if (kernel_state_compare(scheduler->explainer, state, launch))
+		launch_sampler_mark_compared(&scheduler->sampler, launch);
+}
+
+static void visit_first_launch(struct kernel_batch *batch, struct kernel_state *state)
+{
+	compare_launch(batch->scheduler, state, state->sampled->launches[0]);
+}
+
+static void compare_first_launches(struct scheduler *scheduler)
+{
+	struct explainer *explainer = scheduler->explainer;
+	struct kernel_batch batch = {scheduler, .visit = visit_first_launch};
+
+	for (size_t i = 0; i < scheduler->sampler.count; i++) {
+		SCOPED_ARENA(arena);
+		struct kernel_state *state = &scheduler->states[i];
+		struct command command;
+		struct error ignored;
+
+		if (state->coverage->compared || state->coverage->skipped ||
+		    !explainer_read_launch(explainer, state->sampled->launches[0], &command,
+					   &arena))
+			continue;
+		/* This tells the runner how many launches fit into memory at once. */
+		runner_reserve_memory(explainer->runner, &command, &ignored);
+		batch_add(&batch, state);
+	}
+	batch_run(&batch, false);
+}
+
+static void compare_sampled(struct scheduler *scheduler)
+{
+	struct explainer *explainer = scheduler->explainer;
+
+	explainer->total = explainer->survey.selected;
+	while (explainer_can_continue(explainer) &&
+	       scheduler->sampler.compared_count < MAX_SAMPLED) {
+		const struct sampled_launch *next = launch_sampler_next(&scheduler->sampler);
+
+		if (!next)
+			break;
+		explainer->done = scheduler->sampler.compared_count;
+		compare_launch(scheduler, &scheduler->states[next->sampled->index], next->launch);
+	}
+}
+
+static void visit_differing(struct kernel_batch *batch, struct kernel_state *state)
+{
+	kernel_state_examine_differing(batch->scheduler->explainer, state);
+}
+
+static void visit_agreeing(struct kernel_batch *batch, struct kernel_state *state)
+{
+	struct explainer *explainer = batch->scheduler->explainer;
+	uint64_t left = runner_time_left(explainer->runner), now = clock_ns();
+	uint64_t share = left / (batch->count - batch->started) * batch->width * MAX_SHARES;
+
+	runner_set_deadline(explainer->runner, now + MIN(share, left));
+	kernel_state_examine_agreeing(explainer, state);
+	runner_set_deadline(explainer->runner, now + left);
+}
+
+/*
+ * Analyses one more agreeing launch of each kernel, or only of the kernels that have had no
+ * analysis.
+ */
+static void examine_agreeing(struct scheduler *scheduler, bool only_unexamined)
+{
+	struct kernel_batch batch = {scheduler, .visit = visit_agreeing};
+
+	for (size_t i = 0; i < scheduler->sampler.count; i++) {
+		struct kernel_state *state = &scheduler->states[i];
+
+		if (state->agreeing_done < state->agreeing_count &&
+		    !(only_unexamined && state->coverage->examined))
+			batch_add(&batch, state);
+	}
+	batch_run(&batch, true);
+}
+
+static void add_differing_kernels(struct kernel_batch *batch, bool are_slight)
+{
+	for (size_t i = 0; i < batch->scheduler->sampler.count; i++) {
+		struct kernel_state *state = &batch->scheduler->states[i];
+
+		if (state->has_pending_differing &&
+		    difference_is_slight(state->worst_difference) == are_slight)
+			batch_add(batch, state);
+	}
+}
+
+static void examine_kernels(struct scheduler *scheduler)
+{
+	struct kernel_batch batch = {scheduler, .visit = visit_differing};
+
+	/* Slight differences wait until the others have had their time. */
+	add_differing_kernels(&batch, false);
+	add_differing_kernels(&batch, true);
+	batch_run(&batch, true);
+	examine_agreeing(scheduler, true);
+}
+
+/*
+ * In each round the bulk comparison gets half of the time, so that what it finds can still be
+ * analysed.
+ */
+static void use_remaining_time(struct scheduler *scheduler)
+{
+	struct explainer *explainer = scheduler->explainer;
+	struct bulk_compare bulk = {0};
+
+	compare_first_launches(scheduler);
+	examine_kernels(scheduler);
+	bulk.is_over = scheduler->sampler.compared_count == explainer->survey.selected;
+	for (size_t round = 0;
+	     explainer_can_continue(explainer) && (round < MAX_AGREEING || !bulk.is_over);
+	     round++) {
+		runner_set_deadline(explainer->runner,
+				    clock_ns() + runner_time_left(explainer->runner) / 2);
+		bulk_compare_continue(&bulk, explainer, &scheduler->sampler, scheduler->states);
+		explainer_set_deadline(explainer, 1);
+		examine_kernels(scheduler);
+		examine_agreeing(scheduler, false);
+	}
+	bulk_compare_close(&bulk);
+}
+
+static void review_new_patches(struct scheduler *scheduler)
+{
+	for (size_t i = 0; i < scheduler->sampler.count; i++) {
+		review_patches(scheduler->explainer, &scheduler->states[i].in_differing);
+		review_patches(scheduler->explainer, &scheduler->states[i].in_agreeing);
+	}
+}
+
+static void run_phases(struct scheduler *scheduler)
+{
+	struct explainer *explainer = scheduler->explainer;
+
+	try_command_order(explainer);
+	explainer_set_deadline(explainer, FIRST_LAUNCHES_END);
+	compare_first_launches(scheduler);
+	explainer_set_deadline_from_now(explainer, SAMPLING_SHARE);
+	compare_sampled(scheduler);
+	explainer_set_deadline(explainer, FIRST_ANALYSES_END);
+	examine_kernels(scheduler);
+	explainer_set_deadline(explainer, UNINIT_BUFFERS_END);
+	try_uninit_buffers(explainer);
+	explainer_set_deadline(explainer, 1);
+	review_new_patches(scheduler);
+	use_remaining_time(scheduler);
+	review_new_patches(scheduler);
+	runner_copy_notes(explainer->runner, &explainer->as_given, &explainer->explanation->notes);
+	for (size_t i = 0; i < scheduler->sampler.count; i++)
+		kernel_state_report(explainer, &scheduler->states[i]);
+}
+
+static void open_kernel_states(struct scheduler *scheduler)
+{
+	struct explanation *explanation = scheduler->explainer->explanation;
+	size_t count = scheduler->sampler.count, i = 0;
+
+	scheduler->states =
+		must(arena_alloc(&explanation->arena, count, sizeof(struct kernel_state)));
+	explanation->kernels =
+		must(arena_alloc(&explanation->arena, count, sizeof(struct coverage)));
+	explanation->kernel_count = count;
+	for (const struct sampled_kernel *at = map_first(&scheduler->sampler.by_code); at;
+	     at = map_next(at), i++) {
+		explanation->kernels[i] = (struct coverage){at->name, .launches = at->count};
+		scheduler->states[i] =
+			(struct kernel_state){at, .coverage = &explanation->kernels[i]};
+	}
+}
+
+int scheduler_run(struct explainer *explainer, struct error *err)
+{
+	struct scheduler scheduler = {.explainer = explainer};
+	int result = launch_sampler_open(&scheduler.sampler, explainer->reader,
+					 explainer->settings.selection, err);
+
+	if (result == 0) {
+		open_kernel_states(&scheduler);
+		run_phases(&scheduler);
+	}
+	launch_sampler_free(&scheduler.sampler);
+	return result;
+}
