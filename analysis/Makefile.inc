@@ -29,60 +29,53 @@ libengine_a_SOURCES += \
 	analysis/diff/timeline_load.c \
 	analysis/diff/traced_difference.c \
 	analysis/diff/uninit.c \
+	analysis/explain/decide/build_flag.c \
+	analysis/explain/decide/contraction.c \
+	analysis/explain/decide/data_race.c \
+	analysis/explain/decide/decide.c \
+	analysis/explain/decide/denormals.c \
+	analysis/explain/decide/device_macro.c \
+	analysis/explain/decide/execution_order.c \
+	analysis/explain/decide/failed_call.c \
 	analysis/explain/decide/finding.c \
-	analysis/explain/evidence.c \
-	analysis/explain/experiments/accuracy.c \
-	analysis/explain/experiments/approximations.c \
-	analysis/explain/experiments/arithmetic.c \
-	analysis/explain/experiments/arithmetic_findings.c \
-	analysis/explain/experiments/build_flags.c \
-	analysis/explain/experiments/command_order.c \
-	analysis/explain/experiments/contraction.c \
-	analysis/explain/experiments/crash.c \
-	analysis/explain/experiments/denormals.c \
-	analysis/explain/experiments/device_macros.c \
-	analysis/explain/experiments/edited_source.c \
-	analysis/explain/experiments/execution_order.c \
-	analysis/explain/experiments/expected_file.c \
-	analysis/explain/experiments/experiments.c \
-	analysis/explain/experiments/focused_run.c \
-	analysis/explain/experiments/fp_control.c \
-	analysis/explain/experiments/image_writes.c \
-	analysis/explain/experiments/in_double.c \
-	analysis/explain/experiments/miscompile.c \
-	analysis/explain/experiments/noise.c \
-	analysis/explain/experiments/optimiser.c \
-	analysis/explain/experiments/out_of_bounds.c \
-	analysis/explain/experiments/races.c \
-	analysis/explain/experiments/relaxed_math.c \
-	analysis/explain/experiments/spec_violation.c \
-	analysis/explain/experiments/stale_binary.c \
-	analysis/explain/experiments/undefined_behaviour.c \
-	analysis/explain/experiments/unexplained.c \
-	analysis/explain/experiments/uninit_buffers.c \
-	analysis/explain/experiments/uninit_buffers_launch.c \
-	analysis/explain/experiments/uninit_buffers_partial.c \
-	analysis/explain/experiments/uninit_buffers_tracker.c \
-	analysis/explain/experiments/uninit_variables.c \
-	analysis/explain/experiments/uninit_variables_patch.c \
-	analysis/explain/experiments/unoptimised_build.c \
-	analysis/explain/experiments/work_group.c \
+	analysis/explain/decide/host_choice.c \
+	analysis/explain/decide/host_input.c \
+	analysis/explain/decide/layout_mismatch.c \
+	analysis/explain/decide/math_accuracy.c \
+	analysis/explain/decide/miscompile.c \
+	analysis/explain/decide/missing_sync.c \
+	analysis/explain/decide/non_finite.c \
+	analysis/explain/decide/out_of_bounds.c \
+	analysis/explain/decide/rank.c \
+	analysis/explain/decide/stale_binary.c \
+	analysis/explain/decide/sub_group_size.c \
+	analysis/explain/decide/undefined_operation.c \
+	analysis/explain/decide/unexplained.c \
+	analysis/explain/decide/uninitialized_memory.c \
+	analysis/explain/decide/unwritten_output.c \
+	analysis/explain/decide/work_group_size.c \
 	analysis/explain/explain.c \
+	analysis/explain/facts/fact_tables.c \
+	analysis/explain/facts/facts.c \
 	analysis/explain/observe/explainer.c \
 	analysis/explain/observe/fix.c \
 	analysis/explain/observe/flag_modifier.c \
+	analysis/explain/observe/fresh_build.c \
 	analysis/explain/observe/id_remap.c \
 	analysis/explain/observe/input_restorer.c \
 	analysis/explain/observe/instrumented_pair.c \
 	analysis/explain/observe/launch_analysis.c \
 	analysis/explain/observe/ndrange.c \
+	analysis/explain/observe/observe.c \
 	analysis/explain/observe/oclgrind.c \
 	analysis/explain/observe/oclgrind_locate.c \
 	analysis/explain/observe/oclgrind_log.c \
 	analysis/explain/observe/reorder.c \
+	analysis/explain/observe/sides.c \
 	analysis/explain/observe/source_search.c \
 	analysis/explain/observe/subset.c \
 	analysis/explain/schedule/bulk_compare.c \
+	analysis/explain/schedule/examine.c \
 	analysis/explain/schedule/kernel_examine.c \
 	analysis/explain/schedule/kernel_state.c \
 	analysis/explain/schedule/launch_sampler.c \

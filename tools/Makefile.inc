@@ -16,8 +16,25 @@ cldiverge_SOURCES = \
 	tools/explain/explain.c \
 	tools/explain/explanation_json.c \
 	tools/explain/explanation_text.c \
+	tools/explain/facts_json.c \
 	tools/explain/operation_view.c \
 	tools/explain/precision_view.c \
+	tools/explain/wording/binaries.c \
+	tools/explain/wording/bounds.c \
+	tools/explain/wording/buffers.c \
+	tools/explain/wording/checked.c \
+	tools/explain/wording/compilers.c \
+	tools/explain/wording/flags.c \
+	tools/explain/wording/groups.c \
+	tools/explain/wording/host.c \
+	tools/explain/wording/macros.c \
+	tools/explain/wording/non_finite.c \
+	tools/explain/wording/races.c \
+	tools/explain/wording/rounding.c \
+	tools/explain/wording/sides.c \
+	tools/explain/wording/two_runs.c \
+	tools/explain/wording/uninit.c \
+	tools/explain/wording/wording.c \
 	tools/export/export.c \
 	tools/export/format_c.c \
 	tools/export/format_capture.c \

@@ -91,6 +91,11 @@ struct explanation {
 	 * fault.
 	 */
 	struct notes notes, gaps;
+	/* More of each, as the facts that the decisions named. */
+	struct fact_list doubts, unchecked;
+	/* The facts of the run, and of each launch that was examined. */
+	const struct facts **fact_sets;
+	size_t fact_set_count;
 	bool is_out_of_time;
 
 	struct explainer *explainer;

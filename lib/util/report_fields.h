@@ -24,14 +24,14 @@
 #define NO_KEY NULL
 
 /* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define FIELD(type, name, key, ...) type name;
-#define ARRAY_FIELD(type, name, length, key, ...) type name[length];
+#define FIELD(type, name, ...) type name;
+#define ARRAY_FIELD(type, name, length, ...) type name[length];
 /* A pointer to any number of items, and a member `count` for that number. */
-#define LIST_FIELD(type, name, count, key, ...) \
+#define LIST_FIELD(type, name, count, ...) \
 	type *name; \
 	size_t count;
 /* A pointer to one item, or NULL. */
-#define OPTIONAL_FIELD(type, name, key, ...) type *name;
+#define OPTIONAL_FIELD(type, name, ...) type *name;
 /* A member that is not saved in a shard, so a report must not read it. */
 #define LOCAL_FIELD(type, name) type name;
 /* NOLINTEND(bugprone-macro-parentheses) */

@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "replay/sequence/field_rows.h"
 #include "replay/sequence/shard/shard_file.h"
 
 struct field_items field_items(const struct report_field *field, const void *record)
@@ -111,30 +112,7 @@ static bool portion_is_sound(const void *record)
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-macro-parentheses,bugprone-sizeof-expression) */
 
-/* KIND_OF has no default, so a member of a type that cannot be saved is a compile error. */
-#define STRUCT_KIND(tag) , struct tag: ITEM_STRUCT
-#define KIND_OF(item) _Generic(item, bool: ITEM_BOOL, unsigned char: ITEM_UNSIGNED, \
-	unsigned: ITEM_UNSIGNED, unsigned long: ITEM_UNSIGNED, unsigned long long: ITEM_UNSIGNED, \
-	int64_t: ITEM_SIGNED, double: ITEM_DOUBLE, const char *: ITEM_TEXT \
-	REPORT_STRUCTS(STRUCT_KIND))
-#define STRUCT_TABLE(tag) , struct tag: &tag##_fields
-#define TABLE_OF(item) _Generic(item REPORT_STRUCTS(STRUCT_TABLE), default: NULL)
-
-/* A row describes a member of RECORD. Its first variable argument is the key. */
-#define MEMBER_OF_RECORD(member) ((RECORD *)NULL)->member
-#define ANY_ROW(member, its_form, item, ...) \
-	{.name = #member, .form = its_form, .kind = KIND_OF(item), .table = TABLE_OF(item), \
-	 .offset = offsetof(RECORD, member), .item_size = sizeof(item), __VA_ARGS__},
-#define ROW(member, ...) \
-	ANY_ROW(member, FIELD_SINGLE, MEMBER_OF_RECORD(member), .key = __VA_ARGS__)
-#define ARRAY_ROW(member, ...) \
-	ANY_ROW(member, FIELD_ARRAY, *MEMBER_OF_RECORD(member), \
-		.length = COUNT_OF(MEMBER_OF_RECORD(member)), .key = __VA_ARGS__)
-#define LIST_ROW(member, count, ...) \
-	ANY_ROW(member, FIELD_LIST, *MEMBER_OF_RECORD(member), \
-		.count_offset = offsetof(RECORD, count), .key = __VA_ARGS__)
-#define OPTIONAL_ROW(member, ...) \
-	ANY_ROW(member, FIELD_OPTIONAL, *MEMBER_OF_RECORD(member), .key = __VA_ARGS__)
+#define KNOWN_STRUCTS REPORT_STRUCTS
 #define TABLE(tag, check, rows) \
 	static const struct report_field tag##_rows[] = {rows {0}}; \
 	const struct field_table tag##_fields = {sizeof(RECORD), tag##_rows, check}

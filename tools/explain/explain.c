@@ -7,6 +7,8 @@
 #include "lib/util/util.h"
 #include "tools/explain/budget.h"
 #include "tools/explain/explanation_view.h"
+#include "tools/explain/facts_json.h"
+#include "tools/json.h"
 #include "tools/options/options.h"
 #include "tools/options/side_options.h"
 #include "tools/processes/report.h"
@@ -27,7 +29,8 @@ static const char help[] =
 	"\nEffort and output:\n"
 	"  --budget SECONDS        stop making experiments after this time; by default 120\n"
 	"  -v, --verbose           show every finding, and all its evidence\n"
-	"  --json                  print one JSON object\n\n"
+	"  --json                  print one JSON object\n"
+	"  --write-facts FILE      also save what each experiment measured, as JSON\n\n"
 	"The exit status is 1 if there is a finding; else 2 if a launch could not be compared, "
 	"the\n"
 	"time ran out or the capture is incomplete; else 0.\n\n"
@@ -42,11 +45,13 @@ static const struct option options[] = {
 	{"budget", required_argument, NULL, 'b'},
 	{"verbose", no_argument, NULL, 'v'},
 	{"json", no_argument, NULL, 'j'},
+	{"write-facts", required_argument, NULL, 'w'},
 	{0},
 };
 
 struct explain_options {
 	char *path;
+	const char *facts_path;
 	struct side side;
 	struct selection selection;
 	struct compare_options compare_options;
@@ -76,6 +81,8 @@ static int parse_option(struct explain_options *given, int option, struct arena 
 		given->verbose = true;
 	if (option == 'j')
 		given->as_json = true;
+	if (option == 'w')
+		given->facts_path = optarg;
 	if (option == 'b')
 		return budget_parse(optarg, &given->budget_ns, err);
 
@@ -161,6 +168,19 @@ static void print_result(const struct explain_options *given, const struct proce
 	}
 }
 
+static int write_facts(const char *path, const struct process_explanation *worst, struct error *err)
+{
+	const struct explanation *explanation = &worst->explanation;
+	json_t *sets = must(json_array());
+
+	for (size_t i = 0; i < explanation->fact_set_count; i++)
+		json_append(sets, facts_to_json(explanation->fact_sets[i]));
+
+	int status = json_dump_file(sets, path, JSON_INDENT(1));
+	json_decref(sets);
+	return status < 0 ? fail(err, "cannot write %s", path) : 0;
+}
+
 static int run_explain(int argc, char **argv)
 {
 	SCOPED_ARENA(arena);
@@ -180,6 +200,8 @@ static int run_explain(int argc, char **argv)
 	     compare_options_check_used(&given->compare_options, &err) < 0))
 		return trouble("%s", err.text);
 	print_result(given, &loop);
+	if (given->facts_path && write_facts(given->facts_path, loop.worst, &err) < 0)
+		return trouble("%s", err.text);
 	return loop.status;
 }
 

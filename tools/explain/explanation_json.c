@@ -3,43 +3,49 @@
 #include "tools/explain/explanation_view.h"
 #include "tools/explain/operation_view.h"
 #include "tools/explain/precision_view.h"
+#include "tools/explain/wording/wording.h"
 #include "tools/json.h"
 #include "tools/view/difference.h"
 #include "tools/view/failed_calls.h"
 #include "tools/view/order.h"
 #include "tools/view/record_json.h"
 
-static json_t *remedy_json(const struct remedy *remedy)
+static json_t *remedy_json(const struct finding *finding, const struct wording *wording)
 {
-	json_t *object = must(json_pack("{so sb}", "text", json_text(remedy->text), "verified",
-					remedy->verified));
+	const struct remedy *remedy = &finding->remedy;
+	json_t *object = must(json_pack("{so sb}", "text", json_text(wording->remedy), "verified",
+					finding_is_verified(finding)));
 
+	if (finding->review.outcome > REVIEW_UNTRIED)
+		return object;
 	if (remedy->patch.diff)
 		json_object_set_new(object, "patch", json_text(remedy->patch.diff));
-	if (remedy->launches)
-		json_object_set_new(object, "launches", json_unsigned(remedy->launches));
+	if (finding->mended_launches)
+		json_object_set_new(object, "launches", json_unsigned(finding->mended_launches));
 	if (remedy->timed_on)
 		json_object_set_new(object, "cost",
 				    json_pack("{so so so}", "device", json_text(remedy->timed_on),
 					      "before_ns", json_unsigned(remedy->before_ns),
 					      "after_ns", json_unsigned(remedy->after_ns)));
-	if (remedy->obstacles.count)
+	if (wording->obstacles.count)
 		json_object_set_new(object, "obstacles",
-				    json_texts(remedy->obstacles.items, remedy->obstacles.count));
+				    json_texts(wording->obstacles.items, wording->obstacles.count));
 	return object;
 }
 
-static void add_details(json_t *object, const struct finding *finding)
+static void add_details(json_t *object, const struct finding *finding,
+			const struct wording *wording)
 {
 	if (finding->flags.count)
 		json_object_set_new(object, "flags",
 				    json_texts(finding->flags.items, finding->flags.count));
 	if (finding->location.line) {
 		json_object_set_new(object, "line", json_unsigned(finding->location.line));
+		json_object_set_new(object, "line_guessed", json_boolean(finding->is_line_guessed));
 		json_object_set_new(object, "place", location_json(&finding->location));
 	}
-	if (finding->remedy.text)
-		json_object_set_new(object, "remedy", remedy_json(&finding->remedy));
+	if (wording->remedy)
+		json_object_set_new(object, "remedy", remedy_json(finding, wording));
 	if (finding->difference || finding->operation)
 		json_object_set_new(object, "sides", json_texts(finding->sides, 2));
 	if (finding->difference)
@@ -57,19 +63,21 @@ static void add_details(json_t *object, const struct finding *finding)
 json_t *finding_json(const struct finding *finding)
 {
 	SCOPED_ARENA(arena);
-	json_t *evidence = json_texts(finding->evidence.items, finding->evidence.count);
+	struct wording wording = word_finding(finding, &arena);
+	json_t *evidence = json_texts(wording.sentences.items, wording.sentences.count);
 
 	if (finding->order)
 		json_array_insert_new(evidence, 0,
 				      json_text(order_finding_text(finding->order, &arena)));
 
 	json_t *object = must(json_pack(
-		"{so so ss so so sb sb so}", "launch", json_index(finding->launch), "kernel",
-		json_text(finding->kernel), "cause", cause_names[finding->cause], "verdict",
-		json_text(finding->summary), "evidence", evidence, "guess", finding->is_guess,
-		"latent", finding->is_latent, "launches", json_unsigned(finding->launches)));
+		"{so so ss ss so so sb sb so}", "launch", json_index(finding->launch), "kernel",
+		json_text(finding->kernel), "cause", cause_infos[finding->cause].name, "grade",
+		grade_names[finding->grade], "verdict", json_text(wording.summary), "evidence",
+		evidence, "guess", finding_is_guess(finding), "latent",
+		finding->grade == GRADE_LATENT, "launches", json_unsigned(finding->launches)));
 	json_object_set_new(object, "unfinished", json_boolean(finding->is_unfinished));
-	add_details(object, finding);
+	add_details(object, finding, &wording);
 	return object;
 }
 
@@ -89,6 +97,10 @@ static json_t *coverage_json(const struct coverage *coverage)
 
 void print_explanation_json(const struct explanation *explanation, const struct reader *reader)
 {
+	SCOPED_ARENA(arena);
+	struct string_set notes = word_notes(explanation, &arena),
+			  gaps = word_gaps(explanation, &arena);
+
 	json_list_begin("findings");
 	for (size_t i = 0; i < explanation->findings.count; i++)
 		json_list_item(finding_json(explanation->findings.items[i]));
@@ -105,7 +117,7 @@ void print_explanation_json(const struct explanation *explanation, const struct 
 	json_member("recorded_device", device_json(explanation->recorded));
 	json_member("recorded_device_present", json_boolean(explanation->has_recorded_device));
 	json_member("device", device_json(explanation->other));
-	json_member("notes", json_texts(explanation->notes.items, explanation->notes.count));
-	json_member("not_examined", json_texts(explanation->gaps.items, explanation->gaps.count));
+	json_member("notes", json_texts(notes.items, notes.count));
+	json_member("not_examined", json_texts(gaps.items, gaps.count));
 	json_end();
 }

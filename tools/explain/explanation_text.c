@@ -10,6 +10,7 @@
 #include "tools/explain/explanation_view.h"
 #include "tools/explain/operation_view.h"
 #include "tools/explain/precision_view.h"
+#include "tools/explain/wording/wording.h"
 #include "tools/terminal.h"
 #include "tools/view/difference.h"
 #include "tools/view/failed_calls.h"
@@ -77,7 +78,7 @@ static bool is_only_candidate(const struct finding *finding)
 {
 	const struct traced_operation *operation = finding->operation;
 
-	return finding->is_guess && operation &&
+	return finding_is_guess(finding) && operation &&
 	       !(operation->sides[REFERENCE].value.leaf && operation->sides[OTHER].value.leaf);
 }
 
@@ -92,7 +93,7 @@ static const char *where_text(const struct finding *finding, struct arena *arena
 					 number_grouped(finding->launches - 1).text));
 	if (finding->location.line)
 		line = must(arena_printf(arena, ", %s%s",
-					 is_only_candidate(finding) ? "perhaps " : "",
+					 finding->is_line_guessed ? "perhaps " : "",
 					 location_text(&finding->location, arena)));
 	return must(arena_printf(arena, "%s, launch %" PRId64 "%s%s", finding->kernel,
 				 finding->launch, more, line));
@@ -127,28 +128,32 @@ static void print_patch(struct printer *printer, const char *patch)
 		print_field("", "  and %zu more lines", printed - PATCH_LINES_SHOWN);
 }
 
-static const char *verification_text(const struct remedy *remedy, struct arena *arena)
+static const char *verification_text(const struct finding *finding, struct arena *arena)
 {
-	if (!remedy->verified)
+	if (!finding_is_verified(finding))
 		return "(Not verified.)";
-	if (remedy->launches <= 1)
+	if (finding->mended_launches <= 1)
 		return "(Verified.)";
 	return must(arena_printf(arena, "(Verified on %s launches.)",
-				 number_grouped(remedy->launches).text));
+				 number_grouped(finding->mended_launches).text));
 }
 
-static void print_remedy(struct printer *printer, const struct remedy *remedy)
+static void print_remedy(struct printer *printer, const struct finding *finding,
+			 const struct wording *wording)
 {
-	size_t obstacles = limit_count(printer, remedy->obstacles.count, EVIDENCE_SHOWN);
+	const struct remedy *remedy = &finding->remedy;
+	size_t obstacles = limit_count(printer, wording->obstacles.count, EVIDENCE_SHOWN);
 
-	if (!remedy->text)
+	if (!wording->remedy)
 		return;
-	print_paragraph("Remedy", "%s %s", remedy->text,
-			verification_text(remedy, &printer->arena));
+	print_paragraph("Remedy", "%s %s", wording->remedy,
+			verification_text(finding, &printer->arena));
+	if (finding->review.outcome > REVIEW_UNTRIED)
+		return;
 	if (remedy->patch.diff)
 		print_patch(printer, remedy->patch.diff);
 	for (size_t i = 0; i < obstacles; i++)
-		print_field(i ? "" : "In the way", "%s", remedy->obstacles.items[i]);
+		print_field(i ? "" : "In the way", "%s", wording->obstacles.items[i]);
 	if (remedy->timed_on)
 		print_field("Cost", "%s in place of %s on %s%s",
 			    time_text(remedy->after_ns, &printer->arena),
@@ -182,8 +187,8 @@ static const char *cause_text(const struct finding *finding, struct arena *arena
 	/* "unexplained" would suggest that the experiments were made, and failed. */
 	if (finding->is_unfinished && finding->cause == CAUSE_UNEXPLAINED)
 		return "out of time";
-	return must(arena_printf(arena, "%s%s", cause_names[finding->cause],
-				 finding->is_guess ? " (a guess)" : ""));
+	return must(arena_printf(arena, "%s%s", cause_infos[finding->cause].name,
+				 finding_is_guess(finding) ? " (a guess)" : ""));
 }
 
 static void print_precision(struct printer *printer, const struct finding *finding)
@@ -196,15 +201,16 @@ static void print_precision(struct printer *printer, const struct finding *findi
 	}
 }
 
-static void print_headline(struct printer *printer, const struct finding *finding)
+static void print_headline(struct printer *printer, const struct finding *finding,
+			   const char *summary)
 {
 	const char *cause = cause_text(finding, &printer->arena);
-	bool is_proven_fault = cause_is_fault(finding->cause) && !finding->is_guess;
+	bool is_proven_fault = cause_is_fault(finding->cause) && !finding_is_guess(finding);
 	size_t room = WIDTH - strlen(cause) - strlen(": ");
 
 	printf("%s%s%s: ", colour(is_proven_fault ? COLOUR_BAD : COLOUR_WARNING), cause,
 	       colour(COLOUR_OFF));
-	for (const char *at = finding->summary; *at; room = WIDTH) {
+	for (const char *at = summary; *at; room = WIDTH) {
 		print_line(stdout, next_wrapped_line(&at, room, &printer->arena));
 		putchar('\n');
 	}
@@ -212,9 +218,10 @@ static void print_headline(struct printer *printer, const struct finding *findin
 
 static void print_finding(struct printer *printer, const struct finding *finding)
 {
-	size_t evidence = limit_count(printer, finding->evidence.count, EVIDENCE_SHOWN);
+	struct wording wording = word_finding(finding, &printer->arena);
+	size_t evidence = limit_count(printer, wording.sentences.count, EVIDENCE_SHOWN);
 
-	print_headline(printer, finding);
+	print_headline(printer, finding, wording.summary);
 	print_field("Where", "%s", where_text(finding, &printer->arena));
 	if (finding->location.line && finding->location.text)
 		print_field("", "  %s", finding->location.text);
@@ -231,14 +238,14 @@ static void print_finding(struct printer *printer, const struct finding *finding
 		print_paragraph("Evidence", "%s.",
 				order_finding_text(finding->order, &printer->arena));
 	for (size_t i = 0; i < evidence; i++) {
-		const char *text = finding->evidence.items[i];
+		const char *text = wording.sentences.items[i];
 
 		print_paragraph(i || finding->order ? "" : "Evidence", "%s%s", text,
 				*text && text[strlen(text) - 1] == '.' ? "" : ".");
 	}
 	if (finding->is_unfinished && finding->cause != CAUSE_UNEXPLAINED)
 		print_field("", "The time ran out before all experiments were made.");
-	print_remedy(printer, &finding->remedy);
+	print_remedy(printer, finding, &wording);
 	if (finding->log) {
 		printf("%sBuild log%s\n", colour(COLOUR_BOLD), colour(COLOUR_OFF));
 		print_log(stdout, finding->log, printer->verbose ? SIZE_MAX : LOG_LINES_SHOWN);
@@ -250,7 +257,7 @@ static void print_short_finding(struct printer *printer, const char *label,
 {
 	const char *effect = "";
 
-	if (finding->is_latent)
+	if (finding->grade == GRADE_LATENT)
 		effect = "; no effect here";
 	else if (difference_is_slight(finding->difference))
 		effect = "; slight";
@@ -302,14 +309,14 @@ static void print_coverage(struct printer *printer, const struct explanation *ex
 		print_field("", "The time ran out; --budget gives more.");
 }
 
-static void print_notes(struct printer *printer, const char *label, const struct notes *notes)
+static void print_notes(struct printer *printer, const char *label, struct string_set notes)
 {
-	size_t count = limit_count(printer, notes->count, NOTES_SHOWN);
+	size_t count = limit_count(printer, notes.count, NOTES_SHOWN);
 
 	for (size_t i = 0; i < count; i++)
-		print_paragraph(i ? "" : label, "%s", notes->items[i]);
-	if (count < notes->count)
-		print_field("", "and %zu more", notes->count - count);
+		print_paragraph(i ? "" : label, "%s", notes.items[i]);
+	if (count < notes.count)
+		print_field("", "and %zu more", notes.count - count);
 }
 
 static void begin_command(FILE *out, const char *verb, const char *path, int64_t launch)
@@ -374,8 +381,8 @@ void print_explanation(const struct explanation *explanation, const struct reade
 	print_coverage(&printer, explanation);
 	if (incomplete_reason)
 		print_paragraph("Incomplete", "%s", incomplete_reason);
-	print_notes(&printer, "Not done", &explanation->gaps);
-	print_notes(&printer, "Note", &explanation->notes);
+	print_notes(&printer, "Not done", word_gaps(explanation, &printer.arena));
+	print_notes(&printer, "Note", word_notes(explanation, &printer.arena));
 	if (printer.is_cut)
 		puts("--verbose shows all.");
 	suggest_reproducer(&explanation->findings, reader_path(reader));

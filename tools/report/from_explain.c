@@ -2,6 +2,7 @@
 #include "lib/base/number.h"
 #include "replay/runner/kernel_probe.h"
 #include "tools/explain/explanation_view.h"
+#include "tools/explain/wording/wording.h"
 #include "tools/report/capture_info.h"
 #include "tools/report/report.h"
 #include "tools/terminal.h"
@@ -33,7 +34,11 @@ static int add_findings(struct page_data *page_data, const struct findings *find
 
 static void add_unexamined(struct page_data *page_data, const struct explanation *explanation)
 {
+	SCOPED_ARENA(arena);
 	const struct coverage *total = &explanation->total;
+	struct string_set gaps = word_gaps(explanation, &arena),
+			  texts = word_notes(explanation, &arena);
+	struct notes notes = {0};
 
 	if (explanation->is_out_of_time)
 		page_data_printf(
@@ -42,9 +47,11 @@ static void add_unexamined(struct page_data *page_data, const struct explanation
 			"the experiments; a larger --budget gives them more",
 			number_grouped(total->compared).text, number_grouped(total->launches).text,
 			number_grouped(total->examined).text);
-	for (size_t i = 0; i < explanation->gaps.count; i++)
-		page_data_add(page_data, PART_UNEXAMINED, json_text(explanation->gaps.items[i]));
-	page_add_notes(page_data, &explanation->notes);
+	for (size_t i = 0; i < gaps.count; i++)
+		page_data_add(page_data, PART_UNEXAMINED, json_text(gaps.items[i]));
+	for (size_t i = 0; i < texts.count; i++)
+		notes_add_static(&notes, texts.items[i]);
+	page_add_notes(page_data, &notes);
 }
 
 void gather_findings(struct page_data *page_data, const struct report_request *request,

@@ -1,92 +1,78 @@
-/* What `explain` says about one kernel: a cause, its source line, the evidence and a remedy. */
+/* What `explain` concludes about one kernel: a cause, its grade and line, the facts, a remedy. */
 #pragma once
 
+#include "analysis/explain/decide/causes.h"
+#include "analysis/explain/facts/facts.h"
 #include "analysis/instrument/operation.h"
 #include "analysis/instrument/wide/precision.h"
 #include "analysis/order/order.h"
-#include "lib/compare/severity.h"
-#include "lib/util/string_set.h"
 
-/*
- * Faults come first, and rounding last. The order matters: cause_is_fault(), analysis_has_fault()
- * and several experiments test for ranges of these values.
- */
-enum cause {
-	CAUSE_MISSING_SYNC,
-	CAUSE_OUT_OF_BOUNDS,
-	CAUSE_DATA_RACE,
-	CAUSE_UNINITIALIZED_MEMORY,
-	CAUSE_STALE_BINARY,
-	CAUSE_MISCOMPILE,
-	CAUSE_WORK_GROUP_SIZE,
-	CAUSE_DEVICE_MACRO,
-	CAUSE_BUILD_FLAG,
-	CAUSE_EXECUTION_ORDER,
-	CAUSE_DENORMALS,
-	CAUSE_CONTRACTION,
-	CAUSE_MATH_ACCURACY,
-	CAUSE_UNEXPLAINED,
-	CAUSES,
+/* From the strongest to the weakest. */
+enum grade {
+	/* An experiment provoked or removed the symptom, or the recording itself shows the fault.
+	 */
+	GRADE_PROVEN,
+	/* The cause is present and fits the symptom, and its rivals were ruled out. */
+	GRADE_LIKELY,
+	/* The cause fits, but so may another: a guess. */
+	GRADE_POSSIBLE,
+	/* The fault is there, but changed no result. */
+	GRADE_LATENT,
+	GRADES,
 };
 
-extern const char *const cause_names[CAUSES];
-
-/* Whether the cause is a defect, as opposed to a freedom that the two sides use differently. */
-static inline bool cause_is_fault(enum cause cause)
-{
-	return cause < CAUSE_BUILD_FLAG;
-}
-
-struct patch {
-	/* A unified diff; NULL if there is no patch. */
-	const char *diff;
-	/* Each changed text in full, before and after. */
-	struct patched_text {
-		struct bytes before, after;
-	} * texts;
-	size_t text_count;
-	/* Whether the patch replaces the use of a macro with its expansion in one build. */
-	bool expands_macro;
-	bool is_reviewed;
-};
-
-struct remedy {
-	/* NULL if there is no remedy. */
-	const char *text;
-	/* The remedy was executed, and had the effect that `text` claims. */
-	bool verified;
-	struct patch patch;
-	/* The kernel's time without and with the remedy, on the named device; 0 if not measured. */
-	const char *timed_on;
-	uint64_t before_ns, after_ns;
-	/* How many launches the remedy made agree. */
-	uint64_t launches;
-	/* If no remedy was found: the operations that stand in the way. */
-	struct string_set obstacles;
+/* How a remedy's patch fared on the capture's other builds of the same source. */
+struct patch_review {
+	enum review_outcome {
+		REVIEW_PENDING,
+		REVIEW_PASSED,
+		/* The patch stands, but is not verified. */
+		REVIEW_UNTRIED,
+		/* From here on, the patch is withdrawn. */
+		REVIEW_EXPANDS_MACRO,
+		REVIEW_BREAKS,
+		REVIEW_CHANGES_RESULTS,
+		REVIEW_SPLITS_BARRIER,
+	} outcome;
+	/* The launch that was harmed, and the flags of its build or of the untried one. */
+	uint64_t launch;
+	const char *flags;
 };
 
 struct finding {
 	enum cause cause;
+	enum grade grade;
+	/* Which form the cause takes, where it has several. The cause's facts define the values. */
+	unsigned form;
 	/*
-	 * The first launch that shows the finding. -1, with a NULL kernel, for a fault between two
-	 * transfers.
+	 * The first launch that shows the finding. -1, with a NULL kernel, for a fault outside any
+	 * launch.
 	 */
 	int64_t launch;
 	const char *kernel;
-	/* One sentence, which the JSON calls the verdict. */
-	const char *summary;
-	/* No experiment could confirm the cause. */
-	bool is_guess;
-	/* A fault that did not change the result of the launch. */
-	bool is_latent;
-	/* The finding comes from a launch on which the sides agree. */
-	bool sides_agree;
-	/* The time ended before all experiments were made. */
-	bool is_unfinished;
+	/* How many of the kernel's launches have this cause; and how many the remedy has mended. */
+	uint64_t launches, mended_launches;
 	/* Line 0 if the location is not known. */
 	struct source_location location;
-	struct string_set evidence, flags;
+	/* No experiment singled the line out. */
+	bool is_line_guessed;
+
+	/* All facts of the decision, the sides that it compared, and the facts that it cites. */
+	const struct facts *facts;
+	enum side_pair pair;
+	struct fact_list evidence;
+	/* Where one fact lists several faults, as those about the run do: which of them this is. */
+	size_t item;
+	struct string_set flags;
 	struct remedy remedy;
+	struct patch_review review;
+
+	/* The sides agree on this launch; or the other side crashes. */
+	bool sides_agree, has_crashed;
+	/* The time ended before all experiments were made. */
+	bool is_unfinished;
+	/* Among causes that share one difference, the larger share is listed first. */
+	double share;
 	/*
 	 * Each may be NULL: the difference that is explained, the operation at which the sides
 	 * first differ, and a build log.
@@ -102,8 +88,9 @@ struct finding {
 	const char *correct_side[2];
 	/* What the two sides of `difference` and `operation` are called. */
 	const char *sides[SIDE_COUNT];
-	/* How many of the kernel's launches were shown to have this cause. */
-	uint64_t launches;
+
+	/* The later causes that this finding makes needless; decide() sets this from the table. */
+	uint32_t subsumes;
 };
 
 struct findings {
@@ -111,11 +98,20 @@ struct findings {
 	size_t count;
 };
 
+/* Whether the cause is a defect or a choice, as opposed to a freedom such as rounding. */
+static inline bool cause_is_fault(enum cause cause)
+{
+	return cause_infos[cause].blame <= BLAME_CHOICE;
+}
+
+/* "Unexplained" has the lowest grade that is not latent, but guesses at nothing. */
+static inline bool finding_is_guess(const struct finding *finding)
+{
+	return finding->grade == GRADE_POSSIBLE && finding->cause != CAUSE_UNEXPLAINED;
+}
+
 void findings_append(struct findings *findings, struct finding *finding, struct arena *arena);
 /* Merges the finding into an earlier one with the same kernel, cause and line, or appends it. */
 void findings_merge(struct findings *findings, struct finding *finding, struct arena *arena);
-/*
- * Sorts the most important first: unordered commands, faults that cause the difference, other
- * faults, severe differences, slight differences, and latent faults. Guesses follow what is proven.
- */
+/* Sorts the most important first; rank.c says what that is. */
 void findings_sort(struct findings *findings);

@@ -10,9 +10,9 @@ static bool fits(const struct traced_operation *operation)
 /* NVIDIA's compiler takes neither the flag nor double, unasked, in a language before 1.2. */
 static void offer_newer_language(struct fp_options *options, size_t alternative)
 {
-	struct launch_analysis *analysis = options->analysis;
+	const struct launch_analysis *analysis = options->analysis;
 	struct flags flags = analysis_flags(analysis, &analysis->sides[OTHER].setup);
-	const char *text = must(flags_join(&flags, &analysis->scratch));
+	const char *text = must(flags_join(&flags, analysis->scratch));
 
 	if (options->alternatives[alternative].count &&
 	    (strstr(text, "-cl-std=CL1.0") || strstr(text, "-cl-std=CL1.1")))

@@ -22,7 +22,7 @@ static bool is_better(const struct tested_fix *tested, const struct tested_fix *
 	return tested->agreement > best->agreement;
 }
 
-static struct tested_fix attempt(struct launch_analysis *analysis, struct fp_changes changes,
+static struct tested_fix attempt(const struct launch_analysis *analysis, struct fp_changes changes,
 				 const bool *chosen)
 {
 	struct fix fix = fp_changes_fix(analysis, changes, chosen);
@@ -89,7 +89,7 @@ static void shrink(struct arithmetic_search *work)
 {
 	size_t count = work->changes.count;
 	bool *chosen = work->chosen =
-		must(arena_alloc(&work->analysis->scratch, count, sizeof(bool)));
+		must(arena_alloc(work->analysis->scratch, count, sizeof(bool)));
 
 	memset(chosen, true, count);
 	for (size_t i = 0; i < FP_CONTROL_COUNT; i++) {
@@ -104,7 +104,7 @@ static void shrink(struct arithmetic_search *work)
 bool *arithmetic_without(const struct arithmetic_search *work, const struct fp_control *control)
 {
 	size_t count = work->changes.count, dropped = 0, kept = 0;
-	bool *rest = must(arena_copy(&work->analysis->scratch, work->chosen, count));
+	bool *rest = must(arena_copy(work->analysis->scratch, work->chosen, count));
 
 	for (size_t i = 0; i < count; i++) {
 		dropped += rest[i] && work->changes.items[i].control == control;
@@ -163,7 +163,7 @@ static void search(struct arithmetic_search *work)
 	try_together(work);
 }
 
-void try_arithmetic(struct launch_analysis *analysis)
+void try_arithmetic(const struct launch_analysis *analysis)
 {
 	struct arithmetic_search work = {.analysis = analysis};
 

@@ -10,7 +10,7 @@
 #define FP_CONTROL_COUNT 6
 
 struct arithmetic_search {
-	struct launch_analysis *analysis;
+	const struct launch_analysis *analysis;
 	struct instrumented_pair *facts;
 	/* The control that fits the trace's first difference, or NULL. */
 	const struct fp_control *traced;

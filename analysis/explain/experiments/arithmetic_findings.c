@@ -8,7 +8,7 @@
 
 #define MAX_OBSTACLES 20
 
-static void describe_behaviour(struct launch_analysis *analysis, struct finding *finding,
+static void describe_behaviour(const struct launch_analysis *analysis, struct finding *finding,
 			       const struct fp_control *control)
 {
 	for (size_t i = 0; i < SIDE_COUNT && control->describe; i++) {
@@ -21,14 +21,15 @@ static void describe_behaviour(struct launch_analysis *analysis, struct finding 
 	}
 }
 
-static const char *site_text(struct launch_analysis *analysis, const struct site *site)
+static const char *site_text(const struct launch_analysis *analysis, const struct site *site)
 {
 	return analysis_printf(analysis, "%s at line %" PRIu64 "%s%s", site->name,
 			       site->location.line, site->location.file ? " of " : "",
 			       site->location.file ? site->location.file : "");
 }
 
-static void name_flag(struct launch_analysis *analysis, struct finding *finding, const char *text)
+static void name_flag(const struct launch_analysis *analysis, struct finding *finding,
+		      const char *text)
 {
 	struct flag flag = {text, text, NULL};
 
@@ -39,7 +40,7 @@ static void name_flag(struct launch_analysis *analysis, struct finding *finding,
 static void describe_changes(struct arithmetic_search *work, struct finding *finding,
 			     const struct fp_control *control)
 {
-	struct launch_analysis *analysis = work->analysis;
+	const struct launch_analysis *analysis = work->analysis;
 	struct string_set sites = {0};
 
 	for (size_t i = 0; i < work->changes.count; i++) {
@@ -55,20 +56,20 @@ static void describe_changes(struct arithmetic_search *work, struct finding *fin
 			add_evidence(analysis, finding,
 				     "It takes switching contraction off to remove it");
 		if (site && sites.count < MAX_OBSTACLES)
-			string_set_add(&sites, site_text(analysis, site), &analysis->scratch);
+			string_set_add(&sites, site_text(analysis, site), analysis->scratch);
 		if (site && !finding->location.line)
 			finding->location = site->location;
 	}
 	if (sites.count)
 		add_evidence(analysis, finding, "It takes a change to %s to remove it",
-			     string_set_join(&sites, &analysis->scratch));
+			     string_set_join(&sites, analysis->scratch));
 }
 
 /* Without a trace, the line is the first that a remedy applied piecemeal must reach. */
 static struct source_location bisect(struct arithmetic_search *work,
 				     const struct fp_options *options)
 {
-	struct launch_analysis *analysis = work->analysis;
+	const struct launch_analysis *analysis = work->analysis;
 	struct fp_changes edits = options->alternatives[1];
 	struct fp_options all = {analysis, .control = options->control};
 
@@ -121,7 +122,7 @@ static const struct traced_operation *mended_origin(const struct arithmetic_sear
 static struct finding *report_control(struct arithmetic_search *work,
 				      const struct fp_options *options)
 {
-	struct launch_analysis *analysis = work->analysis;
+	const struct launch_analysis *analysis = work->analysis;
 	const struct fp_control *control = options->control;
 	struct finding *finding = add_finding(analysis, control->cause, control->summary);
 	const struct trace *trace = instrumented_pair_trace(work->facts);
@@ -161,7 +162,7 @@ static double weight_of(struct arithmetic_search *work, const struct fp_control 
 
 void arithmetic_report(struct arithmetic_search *work)
 {
-	struct launch_analysis *analysis = work->analysis;
+	const struct launch_analysis *analysis = work->analysis;
 	struct finding *leading = NULL;
 	double weights[FP_CONTROL_COUNT];
 
@@ -188,7 +189,7 @@ void arithmetic_report(struct arithmetic_search *work)
 }
 
 /* A switch that a compiler ignores rules nothing out. */
-static void rule_out(struct launch_analysis *analysis, const struct fp_options *options)
+static void rule_out(const struct launch_analysis *analysis, const struct fp_options *options)
 {
 	const struct fp_control *control = options->control;
 	struct fp_changes alternative = options->alternatives[0];
@@ -217,7 +218,7 @@ static void rule_out(struct launch_analysis *analysis, const struct fp_options *
 /* Reading or writing a pixel as a float may convert and filter, each with a latitude. */
 static bool converts_pixels(const struct launch_analysis *analysis)
 {
-	const struct command *command = &analysis->launch.command;
+	const struct command *command = &analysis->launch->command;
 
 	for (size_t i = 0; i < command->argument_count; i++)
 		if (command->arguments[i].kind == ARG_IMAGE)
@@ -230,7 +231,7 @@ static bool converts_pixels(const struct launch_analysis *analysis)
 static size_t list_obstacles(struct arithmetic_search *work, struct string_set *obstacles,
 			     const struct site **only)
 {
-	struct launch_analysis *analysis = work->analysis;
+	const struct launch_analysis *analysis = work->analysis;
 	bool is_absent = !analysis->sides[REFERENCE].setup.target;
 	size_t count, inexact = 0;
 	const struct site *sites = instrumented_pair_sites(work->facts, &count);
@@ -270,7 +271,7 @@ static const char *guessed_summary(const struct launch_analysis *analysis)
 /* Zeros in the place of denormals, and nothing else, need no trace to tell. */
 static bool blames_flushing(struct arithmetic_search *work)
 {
-	struct launch_analysis *analysis = work->analysis;
+	const struct launch_analysis *analysis = work->analysis;
 	const struct comparison *comparison = &analysis->difference->comparison;
 
 	if (!comparison->flushed || comparison->flushed != comparison->differing_values)
@@ -296,7 +297,7 @@ void arithmetic_report_without_fix(struct arithmetic_search *work)
 	if (blames_flushing(work))
 		return;
 
-	struct launch_analysis *analysis = work->analysis;
+	const struct launch_analysis *analysis = work->analysis;
 	const struct traced_operation *first = instrumented_pair_trace(work->facts)->first;
 	const struct rounding *rounding = instrumented_pair_rounding(work->facts);
 	bool is_large = difference_is_beyond_rounding(analysis->difference);

@@ -10,7 +10,7 @@
 #include "lib/program/flag_order.h"
 
 struct search {
-	struct launch_analysis *analysis;
+	const struct launch_analysis *analysis;
 	/* The other side with the recorded flags. */
 	struct side_result plain;
 	/* Those that the other side lacks, and from `removed` on those that it adds. */
@@ -47,7 +47,7 @@ static struct execution run_with(const struct search *search, const bool *chosen
 
 static bool is_like_other(const struct search *search, const struct execution *result)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 	const struct byte_source *other = analysis->sides[OTHER].outputs;
 
 	if (!other)
@@ -67,7 +67,7 @@ static bool reproduces(void *context, const bool *chosen)
 /* Puts the smallest part that does the same in the place of an added umbrella. */
 static void split_added(struct search *search, size_t index)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 	struct flag umbrella = search->changes.items[index];
 	struct flags parts = flag_implied(&umbrella, analysis->result_arena);
 
@@ -81,7 +81,7 @@ static void split_added(struct search *search, size_t index)
 			return;
 		if (result.outputs &&
 		    !analysis_same(analysis, search->plain.outputs, result.outputs))
-			string_set_add(&search->partial, parts.items[i].text, &analysis->scratch);
+			string_set_add(&search->partial, parts.items[i].text, analysis->scratch);
 	}
 	search->changes.items[index] = umbrella;
 }
@@ -89,7 +89,7 @@ static void split_added(struct search *search, size_t index)
 /* For one that the other side lacks, the smallest part that brings the plain result back. */
 static const char *split_removed(struct search *search, size_t index)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 	struct flags parts = flag_implied(&search->changes.items[index], analysis->result_arena);
 
 	for (size_t i = parts.count; i--;) {
@@ -115,7 +115,7 @@ static bool any_has_effect(const struct search *search, enum flag_effect effect)
 
 static void name_flag(struct search *search, struct finding *finding, size_t index)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 	struct flag given = search->changes.items[index], *flag = &search->changes.items[index];
 	bool is_added = index >= search->removed;
 	const char *part = is_added ? NULL : split_removed(search, index);
@@ -128,7 +128,7 @@ static void name_flag(struct search *search, struct finding *finding, size_t ind
 	if (flags_contain(&search->reordered, &given))
 		add_evidence(analysis, finding, "The order of flags differs: only %s has %s",
 			     analysis->sides[REFERENCE].name,
-			     (char *)must(flags_join(&search->reordered, &analysis->scratch)));
+			     (char *)must(flags_join(&search->reordered, analysis->scratch)));
 	else
 		add_evidence(analysis, finding, "%s, which only %s has, %s", flag->text,
 			     analysis->sides[is_added ? OTHER : REFERENCE].name,
@@ -147,7 +147,7 @@ static void name_flag(struct search *search, struct finding *finding, size_t ind
 
 static void find_line(struct search *search, struct finding *finding)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 	const struct side_result *other = &analysis->sides[OTHER];
 	const struct difference *difference =
 		analysis_difference(analysis, search->plain.outputs, other->outputs);
@@ -175,7 +175,7 @@ static const char *only_of(const struct search *search, size_t side)
 /* Who made all of the chosen changes in the recording; NULL if that was not one and the same. */
 static const char *common_modifier(const struct search *search)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 	const char *modifier = NULL;
 
 	if (!analysis->sides[OTHER].setup.side->without_injected)
@@ -195,7 +195,7 @@ static const char *common_modifier(const struct search *search)
 /* It is then the recording that has the wrong flags. Returns whether giving it the others helps. */
 static bool try_restoring(struct search *search, struct finding *finding, const char *modifier)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 	const char *added = only_of(search, REFERENCE);
 	const char *removed = only_of(search, OTHER);
 	struct tested_fix tested = fix_try(
@@ -207,20 +207,20 @@ static bool try_restoring(struct search *search, struct finding *finding, const 
 		return false;
 	if (added)
 		string_set_add(&deeds, analysis_printf(analysis, "adding %s", added),
-			       &analysis->scratch);
+			       analysis->scratch);
 	if (removed)
 		string_set_add(&deeds, analysis_printf(analysis, "removing %s", removed),
-			       &analysis->scratch);
+			       analysis->scratch);
 	remedy_from_fix(analysis, finding, &tested,
 			analysis_printf(analysis, "Keep %s from %s", modifier,
-					string_set_join(&deeds, &analysis->scratch)));
+					string_set_join(&deeds, analysis->scratch)));
 	return true;
 }
 
 /* The least change first: the other side's flags with only the chosen ones undone. */
 static void find_remedy(struct search *search, struct finding *finding)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 	struct fix fix = {.setups[OTHER] = analysis->sides[OTHER].setup};
 
 	fix.variations[OTHER] = (struct variation){only_of(search, OTHER),
@@ -257,7 +257,7 @@ static const char *deed_of(const struct search *search)
 
 static void report_finding(struct search *search)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 	struct finding *finding = add_finding(analysis, CAUSE_BUILD_FLAG, NULL);
 	const char *modifier = common_modifier(search);
 
@@ -268,13 +268,13 @@ static void report_finding(struct search *search)
 			name_flag(search, finding, i);
 	finding->summary = analysis_printf(
 		analysis, "The result changes with %s%s.",
-		string_set_join(&finding->flags, &analysis->scratch),
+		string_set_join(&finding->flags, analysis->scratch),
 		modifier ? analysis_printf(analysis, ", which %s %s", modifier, deed_of(search))
 			 : "");
 	if (search->partial.count)
 		add_evidence(analysis, finding,
 			     "The result also changes, in another way, with %s alone",
-			     string_set_join(&search->partial, &analysis->scratch));
+			     string_set_join(&search->partial, analysis->scratch));
 	if (analysis->sides[OTHER].reason)
 		add_evidence(analysis, finding, "With it, %s", analysis->sides[OTHER].reason);
 	if (analysis->possible_ub)
@@ -286,7 +286,7 @@ static void report_finding(struct search *search)
 /* A flag that leaves the arithmetic and the source alone has no right to a large effect. */
 static bool blames_compiler(struct search *search)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 
 	if (any_has_effect(search, EFFECT_ARITHMETIC) || any_has_effect(search, EFFECT_SOURCE))
 		return false;
@@ -301,22 +301,22 @@ static bool blames_compiler(struct search *search)
 
 static void find_culprits(struct search *search)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 	struct flags recorded = analysis_flags(analysis, &search->plain.setup),
 		     other = analysis_flags(analysis, &analysis->sides[OTHER].setup);
-	struct flags added = flags_differing(other, recorded, &analysis->scratch);
+	struct flags added = flags_differing(other, recorded, analysis->scratch);
 
-	search->reordered = flags_reordered(recorded, other, &analysis->scratch);
-	search->changes = flags_differing(recorded, other, &analysis->scratch);
+	search->reordered = flags_reordered(recorded, other, analysis->scratch);
+	search->changes = flags_differing(recorded, other, analysis->scratch);
 	search->removed = search->changes.count;
 	for (size_t i = 0; i < added.count; i++)
-		must_succeed(flags_append(&search->changes, added.items[i], &analysis->scratch));
-	search->chosen = must(arena_alloc(&analysis->scratch, search->changes.count, sizeof(bool)));
+		must_succeed(flags_append(&search->changes, added.items[i], analysis->scratch));
+	search->chosen = must(arena_alloc(analysis->scratch, search->changes.count, sizeof(bool)));
 	memset(search->chosen, true, search->changes.count);
 	subset_minimise(search->chosen, search->changes.count, reproduces, search);
 }
 
-void try_flags(struct launch_analysis *analysis)
+void try_flags(const struct launch_analysis *analysis)
 {
 	const struct side_result *reference = &analysis->sides[REFERENCE],
 				 *other = &analysis->sides[OTHER];

@@ -9,7 +9,7 @@
 #define QUOTED_LENGTH 300
 
 /* A failed assertion is the last thing that a driver prints. */
-static void quote_driver(struct launch_analysis *analysis, struct finding *finding)
+static void quote_driver(const struct launch_analysis *analysis, struct finding *finding)
 {
 	SCOPED_ARENA(arena);
 	const char *printed =
@@ -26,7 +26,7 @@ static void quote_driver(struct launch_analysis *analysis, struct finding *findi
 }
 
 /* Returns whether it avoids the crash. */
-static bool try_avoiding(struct launch_analysis *analysis, struct finding *finding,
+static bool try_avoiding(const struct launch_analysis *analysis, struct finding *finding,
 			 struct variation variation, const char *change)
 {
 	struct tested_fix tested =
@@ -45,7 +45,7 @@ static bool try_avoiding(struct launch_analysis *analysis, struct finding *findi
 	return true;
 }
 
-void describe_crash(struct launch_analysis *analysis, struct finding *finding)
+void describe_crash(const struct launch_analysis *analysis, struct finding *finding)
 {
 	struct launch *single = must(arena_copy(analysis->result_arena,
 						analysis_range(analysis, OTHER), sizeof *single));

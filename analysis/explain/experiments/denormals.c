@@ -14,7 +14,7 @@ static bool fits(const struct traced_operation *operation)
 
 static void offer(struct fp_options *options)
 {
-	struct launch_analysis *analysis = options->analysis;
+	const struct launch_analysis *analysis = options->analysis;
 	struct flags flags = analysis_flags(analysis, &analysis->sides[OTHER].setup);
 	const struct setup *reference = &analysis->sides[REFERENCE].setup;
 

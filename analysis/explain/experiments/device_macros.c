@@ -15,7 +15,7 @@ static const char *const descriptive[] = {"__OPENCL_VERSION__", "__OPENCL_C_VERS
 static const char *const reserved[] = {"__", "cl_", "FP_FAST_FMA"};
 
 struct macro_search {
-	struct launch_analysis *analysis;
+	const struct launch_analysis *analysis;
 	/* The names that the source depends on, and each side's definitions; NULL if absent. */
 	struct string_set names;
 	const char **values[SIDE_COUNT];
@@ -25,12 +25,11 @@ struct macro_search {
 	struct tested_fix best;
 };
 
-static struct program_texts texts_to_search(struct launch_analysis *analysis)
+static struct program_texts texts_to_search(const struct launch_analysis *analysis)
 {
-	struct program_texts texts = {
-		must(arena_alloc(&analysis->scratch, analysis->texts.count + 1,
-				 sizeof(struct program_text))),
-		analysis->texts.count + 1};
+	struct program_texts texts = {must(arena_alloc(analysis->scratch, analysis->texts.count + 1,
+						       sizeof(struct program_text))),
+				      analysis->texts.count + 1};
 	const char *more = "";
 
 	for (size_t i = 0; i < COUNT_OF(descriptive); i++)
@@ -44,7 +43,7 @@ static struct program_texts texts_to_search(struct launch_analysis *analysis)
 /* The answer has an #undef for each name, and then a #define for some. */
 static void read_answer(struct macro_search *search, size_t side, const char *answer)
 {
-	struct arena *arena = &search->analysis->scratch;
+	struct arena *arena = search->analysis->scratch;
 	char *lines = must(arena_strdup(arena, answer));
 
 	for (char *line; (line = strsep(&lines, "\n"));) {
@@ -65,24 +64,24 @@ static void read_answer(struct macro_search *search, size_t side, const char *an
 
 static bool read_predefined(struct macro_search *search)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 	struct flags flags = analysis_flags(analysis, &analysis->sides[OTHER].setup);
 	CLEANUP(macros_free)
 	struct macro_table macros =
-		macros_collect(texts_to_search(analysis), &flags, &analysis->scratch);
+		macros_collect(texts_to_search(analysis), &flags, analysis->scratch);
 
 	for (size_t side = SIDE_COUNT; side--;) {
 		const struct setup *setup = &analysis->sides[side].setup;
 		const char *answer =
-			setup->target ? probe_macro_values(analysis->runner, &analysis->launch,
-							   setup, &macros, &analysis->scratch)
+			setup->target ? probe_macro_values(analysis->runner, analysis->launch,
+							   setup, &macros, analysis->scratch)
 				      : "";
 
 		if (!answer)
 			return false;
 		read_answer(search, side, answer);
 	}
-	search->chosen = must(arena_alloc(&analysis->scratch, search->names.count, sizeof(bool)));
+	search->chosen = must(arena_alloc(analysis->scratch, search->names.count, sizeof(bool)));
 	return true;
 }
 
@@ -113,7 +112,7 @@ static bool suffices(void *context, const bool *chosen)
 
 static void describe(const struct macro_search *search, struct finding *finding, size_t index)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 	const char *name = search->names.items[index], *values[SIDE_COUNT];
 
 	for (size_t side = 0; side < SIDE_COUNT; side++) {
@@ -133,18 +132,18 @@ static void describe(const struct macro_search *search, struct finding *finding,
 
 static void report_finding(const struct macro_search *search)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 	struct finding *finding = add_finding(analysis, CAUSE_DEVICE_MACRO, NULL);
 	struct string_set names = {0};
 
 	for (size_t i = 0; i < search->names.count; i++)
 		if (search->chosen[i]) {
-			string_set_add(&names, search->names.items[i], &analysis->scratch);
+			string_set_add(&names, search->names.items[i], analysis->scratch);
 			describe(search, finding, i);
 		}
 	finding->summary = analysis_printf(
 		analysis, "The two sides compile different code, since the source depends on %s.",
-		string_set_join(&names, &analysis->scratch));
+		string_set_join(&names, analysis->scratch));
 	remedy_from_fix(analysis, finding, &search->best,
 			"Take the same branch on both sides, as this patch forces them to");
 }
@@ -178,10 +177,10 @@ static bool is_reserved(const char *name)
 	return false;
 }
 
-static const char *other_value(struct launch_analysis *analysis, const char *name,
+static const char *other_value(const struct launch_analysis *analysis, const char *name,
 			       const char *value)
 {
-	const char *version = analysis->launch.recorded->version;
+	const char *version = analysis->launch->recorded->version;
 
 	if (strcmp(name, "__OPENCL_VERSION__") == 0 &&
 	    fnmatch("OpenCL [1-9].[0-9]*", version, 0) == 0)
@@ -195,8 +194,8 @@ static const char *other_value(struct launch_analysis *analysis, const char *nam
 /* An absent compiler cannot be asked, so each macro that it may have had is turned round. */
 static void try_flipping(struct macro_search *search)
 {
-	struct launch_analysis *analysis = search->analysis;
-	bool is_same_maker = strcmp(analysis->launch.recorded->platform,
+	const struct launch_analysis *analysis = search->analysis;
+	bool is_same_maker = strcmp(analysis->launch->recorded->platform,
 				    analysis->sides[OTHER].setup.target->device.platform) == 0;
 
 	for (size_t i = 0; i < search->names.count && runner_time_left(analysis->runner); i++) {
@@ -219,7 +218,7 @@ static void try_flipping(struct macro_search *search)
 	}
 }
 
-void try_device_macros(struct launch_analysis *analysis)
+void try_device_macros(const struct launch_analysis *analysis)
 {
 	struct macro_search search = {.analysis = analysis};
 

@@ -7,11 +7,11 @@
 #include "lib/util/text_diff.h"
 
 /* The first of the recorded texts that the edited program has otherwise, or NULL. */
-static const struct program_text *first_edited(struct launch_analysis *analysis,
+static const struct program_text *first_edited(const struct launch_analysis *analysis,
 					       const struct recipe *edited,
 					       struct bytes *replacement)
 {
-	struct program_texts texts = recipe_texts(edited, &analysis->scratch);
+	struct program_texts texts = recipe_texts(edited, analysis->scratch);
 
 	for (size_t i = 0; i < analysis->texts.count; i++) {
 		const struct program_text *text = &analysis->texts.items[i];
@@ -26,12 +26,12 @@ static const struct program_text *first_edited(struct launch_analysis *analysis,
 	return NULL;
 }
 
-void try_edited_source(struct launch_analysis *analysis)
+void try_edited_source(const struct launch_analysis *analysis)
 {
 	const struct side_result *other = &analysis->sides[OTHER];
 	struct setup unedited = {other->setup.target, &analysis->explainer->recorded};
 	const struct recipe *edited =
-		runner_recipe(analysis->runner, &analysis->launch, &other->setup);
+		runner_recipe(analysis->runner, analysis->launch, &other->setup);
 	struct bytes replacement;
 	const struct program_text *text =
 		edited ? first_edited(analysis, edited, &replacement) : NULL;
@@ -53,5 +53,5 @@ void try_edited_source(struct launch_analysis *analysis)
 		     agreement_text(analysis_agreement(analysis, analysis->sides[REFERENCE].outputs,
 						       outputs)));
 	finding->location = source_line_location(
-		analysis, text, text_diff(text->bytes, replacement, &analysis->scratch).first_line);
+		analysis, text, text_diff(text->bytes, replacement, analysis->scratch).first_line);
 }

@@ -20,10 +20,10 @@ static bool accounts_for_difference(const struct launch_analysis *analysis,
 }
 
 /* The atomic operation on the memory that differs; else any, which may hand out places in it. */
-static struct source_location find_atomic(struct launch_analysis *analysis,
+static struct source_location find_atomic(const struct launch_analysis *analysis,
 					  const struct difference *effect)
 {
-	size_t count = analysis->launch.command.access_count;
+	size_t count = analysis->launch->command.access_count;
 
 	for (size_t i = 0; i < count; i++) {
 		struct source_location location =
@@ -36,7 +36,7 @@ static struct source_location find_atomic(struct launch_analysis *analysis,
 	return source_find_call(analysis, "atom", NULL);
 }
 
-static void describe(struct launch_analysis *analysis, struct finding *finding,
+static void describe(const struct launch_analysis *analysis, struct finding *finding,
 		     const struct reordering *reordering)
 {
 	if (reordering->difference)
@@ -45,8 +45,9 @@ static void describe(struct launch_analysis *analysis, struct finding *finding,
 		add_evidence(analysis, finding, "The result changes from run to run on one device");
 }
 
-static void report_atomics(struct launch_analysis *analysis, const struct reordering *reordering,
-			   const struct difference *effect, bool is_checked)
+static void report_atomics(const struct launch_analysis *analysis,
+			   const struct reordering *reordering, const struct difference *effect,
+			   bool is_checked)
 {
 	struct finding *finding =
 		(accounts_for_difference(analysis, effect) ? add_finding : add_latent_finding)(
@@ -71,7 +72,7 @@ static void report_atomics(struct launch_analysis *analysis, const struct reorde
 			  "place.";
 }
 
-static void report_race(struct launch_analysis *analysis, const struct reordering *reordering)
+static void report_race(const struct launch_analysis *analysis, const struct reordering *reordering)
 {
 	struct finding *finding = add_finding(
 		analysis, CAUSE_DATA_RACE,
@@ -90,7 +91,7 @@ static void report_race(struct launch_analysis *analysis, const struct reorderin
  * With relaxed flags, a work-item's place in a vector loop can decide how it rounds. And a
  * miscompiled kernel can depend on the order where its source does not.
  */
-static struct reordering reorder_fairly(struct launch_analysis *analysis, bool has_atomics)
+static struct reordering reorder_fairly(const struct launch_analysis *analysis, bool has_atomics)
 {
 	struct variation strict = {.dropped_flags =
 					   relaxing_text(analysis, &analysis->check_side.setup)};
@@ -102,7 +103,7 @@ static struct reordering reorder_fairly(struct launch_analysis *analysis, bool h
 		       : reordering;
 }
 
-void try_execution_order(struct launch_analysis *analysis)
+void try_execution_order(const struct launch_analysis *analysis)
 {
 	const struct oclgrind_run *oclgrind = analysis_oclgrind_run(analysis);
 	bool has_atomics =

@@ -30,62 +30,63 @@
 #include "analysis/instrument/trace/trace.h"
 
 /* Takes the launch through every experiment that applies. */
-void run_experiments(struct launch_analysis *analysis);
+void run_experiments(const struct launch_analysis *analysis);
 
 /* Makes a file of --expect the reference, if that is what the other side differs from. */
-void use_expected_file(struct launch_analysis *analysis);
+void use_expected_file(const struct launch_analysis *analysis);
 
 /* These look for faults of the program, whether or not the sides differ. */
-void try_repeating(struct launch_analysis *analysis);
-void try_image_writes(struct launch_analysis *analysis);
-void try_bounds(struct launch_analysis *analysis);
-void try_races(struct launch_analysis *analysis);
-void try_uninit_variables(struct launch_analysis *analysis);
+void try_repeating(const struct launch_analysis *analysis);
+void try_image_writes(const struct launch_analysis *analysis);
+void try_bounds(const struct launch_analysis *analysis);
+void try_races(const struct launch_analysis *analysis);
+void try_uninit_variables(const struct launch_analysis *analysis);
 /* Repeats the previous four on the work-groups of a large launch that differ or crash. */
-void try_focused_run(struct launch_analysis *analysis);
-void try_execution_order(struct launch_analysis *analysis);
+void try_focused_run(const struct launch_analysis *analysis);
+void try_execution_order(const struct launch_analysis *analysis);
 /*
  * Notes Oclgrind's reports that have no cause of their own, such as misalignment, as possible
  * undefined behaviour.
  */
-void note_other_reports(struct launch_analysis *analysis);
-void try_unoptimised_build(struct launch_analysis *analysis);
+void note_other_reports(const struct launch_analysis *analysis);
+void try_unoptimised_build(const struct launch_analysis *analysis);
 
 /* These account for a difference. */
-void try_stale_binary(struct launch_analysis *analysis);
-void try_flags(struct launch_analysis *analysis);
-void try_edited_source(struct launch_analysis *analysis);
-void try_work_group_size(struct launch_analysis *analysis);
-void try_device_macros(struct launch_analysis *analysis);
-void try_miscompile(struct launch_analysis *analysis);
-void try_arithmetic(struct launch_analysis *analysis);
+void try_stale_binary(const struct launch_analysis *analysis);
+void try_flags(const struct launch_analysis *analysis);
+void try_edited_source(const struct launch_analysis *analysis);
+void try_work_group_size(const struct launch_analysis *analysis);
+void try_device_macros(const struct launch_analysis *analysis);
+void try_miscompile(const struct launch_analysis *analysis);
+void try_arithmetic(const struct launch_analysis *analysis);
 /* For sides that first differ by permitted rounding, after no fix for rounding has helped. */
-void try_miscompile_after_rounding(struct launch_analysis *analysis);
+void try_miscompile_after_rounding(const struct launch_analysis *analysis);
 /* For a result that varies because only the optimised build reads stale local memory. */
-void try_unoptimised_build_on_noise(struct launch_analysis *analysis);
-void try_higher_precision(struct launch_analysis *analysis);
-void report_unexplained(struct launch_analysis *analysis);
+void try_unoptimised_build_on_noise(const struct launch_analysis *analysis);
+void try_higher_precision(const struct launch_analysis *analysis);
+void report_unexplained(const struct launch_analysis *analysis);
 /* Adds to a finding what is known about the other side's crash. */
-void describe_crash(struct launch_analysis *analysis, struct finding *finding);
+void describe_crash(const struct launch_analysis *analysis, struct finding *finding);
 /* The trace's violation of the specification; NULL if the log itself may have been miscompiled. */
 const struct traced_operation *reliable_violation(const struct trace *trace);
 /*
  * If the trace shows a result that the specification forbids, rewrites a finding's summary to say
  * so.
  */
-void report_violation(struct launch_analysis *analysis);
+void report_violation(const struct launch_analysis *analysis);
 /* Adds each side's distance from the result in double to the difference's finding. */
-void measure_in_double(struct launch_analysis *analysis);
+void measure_in_double(const struct launch_analysis *analysis);
 
 /*
  * Repeats the experiments that start from Oclgrind's reports, after a focused run has found new
  * ones.
  */
-void recheck_oclgrind_reports(struct launch_analysis *analysis);
+void recheck_oclgrind_reports(const struct launch_analysis *analysis);
 /* Looks for undefined behaviour that only an optimiser exposes, and sets `possible_ub`. */
-void try_undefined_behaviour(struct launch_analysis *analysis, const struct side_result *suspect);
+void try_undefined_behaviour(const struct launch_analysis *analysis,
+			     const struct side_result *suspect);
 /* Describes the first two arguments that overlap in memory, or returns NULL. */
-const char *aliased_arguments(struct launch_analysis *analysis);
+const char *aliased_arguments(const struct launch_analysis *analysis);
 /* Whether the result depends on what an earlier kernel left in local memory. */
 enum stale_local {
 	STALE_UNKNOWN,
@@ -93,7 +94,8 @@ enum stale_local {
 	STALE_HARMLESS,
 };
 
-enum stale_local try_stale_local_memory(struct launch_analysis *analysis, const struct setup *setup,
+enum stale_local try_stale_local_memory(const struct launch_analysis *analysis,
+					const struct setup *setup,
 					const struct variation *variation);
 
 /* These look at the run as a whole, and add their findings to the explanation. */

@@ -4,25 +4,25 @@
 #include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/observe/oclgrind.h"
 
-static bool shows_in(struct launch_analysis *analysis, struct symptom symptom,
+static bool shows_in(const struct launch_analysis *analysis, struct symptom symptom,
 		     const uint64_t from[3], const uint64_t counts[3])
 {
 	SCOPED_ARENA(arena);
 	/* Work-groups that wait for absent ones never end. */
 	struct variation window = {.limit_ns = runner_time_left(analysis->runner) / 8};
 
-	id_remap_window(&window, &analysis->oclgrind->whole, from, counts, &arena);
+	id_remap_window(&window, &analysis->shared->oclgrind->whole, from, counts, &arena);
 	return symptom.shows(analysis, symptom.context, window);
 }
 
 /* By halving. Returns false if the group that is left does not show the symptom by itself. */
-static bool find_group(struct launch_analysis *analysis, struct symptom symptom, bool wants_last,
-		       uint64_t from[3])
+static bool find_group(const struct launch_analysis *analysis, struct symptom symptom,
+		       bool wants_last, uint64_t from[3])
 {
 	uint64_t counts[3];
 
 	for (size_t d = 0; d < COUNT_OF(counts); d++)
-		counts[d] = ndrange_groups_along(&analysis->oclgrind->whole, d);
+		counts[d] = ndrange_groups_along(&analysis->shared->oclgrind->whole, d);
 	if (!shows_in(analysis, symptom, from, counts))
 		return false;
 	for (size_t d = COUNT_OF(counts); d--;)
@@ -39,10 +39,10 @@ static bool find_group(struct launch_analysis *analysis, struct symptom symptom,
 	return shows_in(analysis, symptom, from, counts);
 }
 
-bool focus_on_symptom(struct launch_analysis *analysis, struct symptom symptom)
+bool focus_on_symptom(const struct launch_analysis *analysis, struct symptom symptom)
 {
 	const struct oclgrind_run *sample = analysis_oclgrind_run(analysis);
-	struct group_focus *focus = must(arena_alloc(&analysis->scratch, 1, sizeof *focus));
+	struct group_focus *focus = must(arena_alloc(analysis->scratch, 1, sizeof *focus));
 
 	if (sample->reason || oclgrind_ran_all_groups(sample) ||
 	    !find_group(analysis, symptom, false, focus->first))
@@ -52,7 +52,8 @@ bool focus_on_symptom(struct launch_analysis *analysis, struct symptom symptom)
 
 	struct oclgrind_run closer = oclgrind_rerun_focused(analysis, focus);
 	if (closer.reports.count)
-		analysis->oclgrind = must(arena_copy(&analysis->scratch, &closer, sizeof closer));
+		analysis->shared->oclgrind =
+			must(arena_copy(analysis->scratch, &closer, sizeof closer));
 	else if (!closer.reason)
 		add_ruled_out(analysis,
 			      "Oclgrind finds no fault in the work-groups where it shows");
@@ -65,7 +66,7 @@ struct observed_symptom {
 	const struct difference *difference;
 };
 
-static bool has_effect(struct launch_analysis *analysis, const void *context,
+static bool has_effect(const struct launch_analysis *analysis, const void *context,
 		       struct variation window)
 {
 	SCOPED_ARENA(arena);
@@ -77,20 +78,21 @@ static bool has_effect(struct launch_analysis *analysis, const void *context,
 
 	const struct typed_arg *typed_arg = &effect->difference->typed_arg;
 	const struct sample *worst = &effect->difference->comparison.worst;
-	const uint8_t *before = analysis->launch.inputs[typed_arg->access].data,
+	const uint8_t *before = analysis->launch->inputs[typed_arg->access].data,
 		      *after = result.outputs[typed_arg->access].data;
 	uint64_t at = typed_arg->offset + worst->offset;
 	return memcmp(before + at, after + at, worst->leaf->size) != 0;
 }
 
-static bool focus_on_side(struct launch_analysis *analysis, const struct setup *setup,
+static bool focus_on_side(const struct launch_analysis *analysis, const struct setup *setup,
 			  const struct difference *difference)
 {
 	return focus_on_symptom(analysis, (struct symptom){has_effect, &(struct observed_symptom){
 									       setup, difference}});
 }
 
-bool focus_on_difference(struct launch_analysis *analysis, const struct difference *difference)
+bool focus_on_difference(const struct launch_analysis *analysis,
+			 const struct difference *difference)
 {
 	if (!difference || difference->unmeasured || !difference->comparison.worst.leaf)
 		return false;
@@ -102,7 +104,7 @@ bool focus_on_difference(struct launch_analysis *analysis, const struct differen
 		focus_on_side(analysis, &analysis->sides[OTHER].setup, difference));
 }
 
-void try_focused_run(struct launch_analysis *analysis)
+void try_focused_run(const struct launch_analysis *analysis)
 {
 	const struct side_result *other = &analysis->sides[OTHER];
 	const struct difference *difference = difference_is_beyond_rounding(analysis->difference)
@@ -114,7 +116,7 @@ void try_focused_run(struct launch_analysis *analysis)
 		recheck_oclgrind_reports(analysis);
 }
 
-void recheck_oclgrind_reports(struct launch_analysis *analysis)
+void recheck_oclgrind_reports(const struct launch_analysis *analysis)
 {
 	try_image_writes(analysis);
 	try_bounds(analysis);

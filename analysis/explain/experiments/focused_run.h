@@ -8,15 +8,16 @@
 
 /* A test of whether some work-groups, chosen by the variation `window`, show a symptom. */
 struct symptom {
-	bool (*shows)(struct launch_analysis *analysis, const void *context,
+	bool (*shows)(const struct launch_analysis *analysis, const void *context,
 		      struct variation window);
 	const void *context;
 };
 
 /*
  * Has Oclgrind run the first and the last work-group with the symptom, and their neighbours. If it
- * reports anything, that run replaces `analysis->oclgrind`, and the result is true.
+ * reports anything, that run replaces `analysis->shared->oclgrind`, and the result is true.
  */
-bool focus_on_symptom(struct launch_analysis *analysis, struct symptom symptom);
+bool focus_on_symptom(const struct launch_analysis *analysis, struct symptom symptom);
 /* The same, for the work-groups that write the value that differs most. */
-bool focus_on_difference(struct launch_analysis *analysis, const struct difference *difference);
+bool focus_on_difference(const struct launch_analysis *analysis,
+			 const struct difference *difference);

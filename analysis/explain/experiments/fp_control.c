@@ -14,8 +14,8 @@ static const char behaviour_source[] =
 	"		x[i] = x[4] / x[i];\n"
 	"}\n";
 
-struct fp_behaviour probe_fp_behaviour(struct launch_analysis *analysis, const struct setup *setup,
-				       const struct variation *variation)
+struct fp_behaviour probe_fp_behaviour(const struct launch_analysis *analysis,
+				       const struct setup *setup, const struct variation *variation)
 {
 	SCOPED_ARENA(arena);
 	float x[1024] = {1 + 0x1p-13f, 1 - 0x1p-13f, -1, 0x1p-126f, 0.5f};
@@ -25,7 +25,7 @@ struct fp_behaviour probe_fp_behaviour(struct launch_analysis *analysis, const s
 		x[i] = (float)i;
 
 	struct execution result =
-		runner_probe(analysis->runner, &analysis->launch, setup, variation,
+		runner_probe(analysis->runner, analysis->launch, setup, variation,
 			     &(struct probe){behaviour_source, .data = {x, sizeof x}}, &arena);
 	if (!result.outputs)
 		return (struct fp_behaviour){0};
@@ -42,7 +42,7 @@ void offer_change(struct fp_options *options, size_t alternative, struct fp_chan
 	struct fp_changes *changes = &options->alternatives[alternative];
 
 	change.control = options->control;
-	*APPEND(&options->analysis->scratch, changes->items, changes->count) = change;
+	*APPEND(options->analysis->scratch, changes->items, changes->count) = change;
 }
 
 void offer_edits(struct fp_options *options, size_t alternative, enum site_kind kind,
@@ -71,18 +71,18 @@ bool has_site(const struct fp_options *options, enum site_kind kind)
 	return facts->reason;
 }
 
-static void append(struct launch_analysis *analysis, const char **text, const char *separator,
+static void append(const struct launch_analysis *analysis, const char **text, const char *separator,
 		   const char *more)
 {
 	if (more)
 		*text = *text ? analysis_printf(analysis, "%s%s%s", *text, separator, more) : more;
 }
 
-static struct program_texts rewrite(struct launch_analysis *analysis, struct fp_changes changes,
-				    const bool *chosen)
+static struct program_texts rewrite(const struct launch_analysis *analysis,
+				    struct fp_changes changes, const bool *chosen)
 {
 	struct site_edit *edits =
-		must(arena_alloc(&analysis->scratch, changes.count, sizeof *edits));
+		must(arena_alloc(analysis->scratch, changes.count, sizeof *edits));
 	size_t count = 0;
 
 	for (size_t i = 0; i < changes.count; i++)
@@ -94,8 +94,9 @@ static struct program_texts rewrite(struct launch_analysis *analysis, struct fp_
 }
 
 /* Without a device, every flag is included. */
-static struct variation without_edits(struct launch_analysis *analysis, struct fp_changes changes,
-				      const bool *chosen, const struct target *target)
+static struct variation without_edits(const struct launch_analysis *analysis,
+				      struct fp_changes changes, const bool *chosen,
+				      const struct target *target)
 {
 	struct variation variation = {0};
 
@@ -112,7 +113,7 @@ static struct variation without_edits(struct launch_analysis *analysis, struct f
 	return variation;
 }
 
-struct fix fp_changes_fix(struct launch_analysis *analysis, struct fp_changes changes,
+struct fix fp_changes_fix(const struct launch_analysis *analysis, struct fp_changes changes,
 			  const bool *chosen)
 {
 	struct program_texts texts = rewrite(analysis, changes, chosen);
@@ -126,7 +127,7 @@ struct fix fp_changes_fix(struct launch_analysis *analysis, struct fp_changes ch
 	return fix;
 }
 
-const char *fp_changes_text(struct launch_analysis *analysis, struct fp_changes changes,
+const char *fp_changes_text(const struct launch_analysis *analysis, struct fp_changes changes,
 			    const bool *chosen)
 {
 	struct variation variation = without_edits(analysis, changes, chosen, NULL);
@@ -139,14 +140,14 @@ const char *fp_changes_text(struct launch_analysis *analysis, struct fp_changes 
 		string_set_add(
 			&steps,
 			flag_change_text(analysis, variation.added_flags, variation.dropped_flags),
-			&analysis->scratch);
+			analysis->scratch);
 	if (variation.preamble)
 		string_set_add(&steps,
 			       analysis_printf(analysis, "begin the source with %.*s",
 					       (int)strcspn(variation.preamble, "\n"),
 					       variation.preamble),
-			       &analysis->scratch);
+			       analysis->scratch);
 	if (has_edits)
-		string_set_add(&steps, "apply this patch", &analysis->scratch);
-	return capitalised(analysis, string_set_join(&steps, &analysis->scratch));
+		string_set_add(&steps, "apply this patch", analysis->scratch);
+	return capitalised(analysis, string_set_join(&steps, analysis->scratch));
 }

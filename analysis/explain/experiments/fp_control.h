@@ -29,7 +29,7 @@ struct fp_changes {
 
 /* What a control offers for one launch, the cheapest alternative first. */
 struct fp_options {
-	struct launch_analysis *analysis;
+	const struct launch_analysis *analysis;
 	const struct fp_control *control;
 	struct fp_changes alternatives[MAX_ALTERNATIVES];
 	/* The alternative to use when several controls are combined. */
@@ -67,15 +67,16 @@ void offer_edits(struct fp_options *options, size_t alternative, enum site_kind 
 bool has_site(const struct fp_options *options, enum site_kind kind);
 
 /* The setup's flags that let the compiler change results. */
-struct flags relaxing_flags(struct launch_analysis *analysis, const struct setup *setup);
+struct flags relaxing_flags(const struct launch_analysis *analysis, const struct setup *setup);
 /* The same flags as one string for `dropped_flags`, or NULL. */
-const char *relaxing_text(struct launch_analysis *analysis, const struct setup *setup);
-struct fp_behaviour probe_fp_behaviour(struct launch_analysis *analysis, const struct setup *setup,
+const char *relaxing_text(const struct launch_analysis *analysis, const struct setup *setup);
+struct fp_behaviour probe_fp_behaviour(const struct launch_analysis *analysis,
+				       const struct setup *setup,
 				       const struct variation *variation);
 
 /* `chosen` may be NULL for all changes. The fix lives as long as the explanation. */
-struct fix fp_changes_fix(struct launch_analysis *analysis, struct fp_changes changes,
+struct fix fp_changes_fix(const struct launch_analysis *analysis, struct fp_changes changes,
 			  const bool *chosen);
 /* "Build without -cl-mad-enable, and apply this patch" */
-const char *fp_changes_text(struct launch_analysis *analysis, struct fp_changes changes,
+const char *fp_changes_text(const struct launch_analysis *analysis, struct fp_changes changes,
 			    const bool *chosen);

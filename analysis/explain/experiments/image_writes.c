@@ -30,7 +30,7 @@ static const struct oclgrind_report *find_stray_pixel(const struct oclgrind_run 
 	return is_about_pixels(write) ? write : is_about_pixels(race) ? race : NULL;
 }
 
-void try_image_writes(struct launch_analysis *analysis)
+void try_image_writes(const struct launch_analysis *analysis)
 {
 	const struct oclgrind_report *report = find_stray_pixel(analysis_oclgrind_run(analysis));
 
@@ -50,5 +50,5 @@ void try_image_writes(struct launch_analysis *analysis)
 	add_evidence(analysis, finding, "Oclgrind's reports go when those writes are left out");
 	finding->remedy.text = "Test the coordinates against get_image_dim() first.";
 	inside.preamble = guarded.preamble;
-	analysis->oclgrind = must(arena_copy(&analysis->scratch, &inside, sizeof inside));
+	analysis->shared->oclgrind = must(arena_copy(analysis->scratch, &inside, sizeof inside));
 }

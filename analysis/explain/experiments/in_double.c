@@ -14,10 +14,10 @@ static bool has_doubles(const struct target *target)
 }
 
 /* The recorded program on some other device; Oclgrind, being slow, comes last. */
-static const struct code *open_fallback(struct launch_analysis *analysis)
+static const struct code *open_fallback(const struct launch_analysis *analysis)
 {
 	struct explainer *explainer = analysis->explainer;
-	struct setup *setup = must(arena_alloc(&analysis->scratch, 1, sizeof *setup));
+	struct setup *setup = must(arena_alloc(analysis->scratch, 1, sizeof *setup));
 	const char *reason;
 
 	for (size_t i = 0; i < SIDE_COUNT; i++)
@@ -28,12 +28,12 @@ static const struct code *open_fallback(struct launch_analysis *analysis)
 		    (!setup->target || setup->target == explainer->oclgrind_target))
 			*setup = (struct setup){&explainer->catalog.targets[i],
 						analysis->check_side.setup.side};
-	return code_open(analysis->runner, &analysis->launch, setup,
-			 analysis->has_program_variables, &reason, &analysis->scratch);
+	return code_open(analysis->runner, analysis->launch, setup, analysis->has_program_variables,
+			 &reason, analysis->scratch);
 }
 
 /* NULL where it would say nothing: the result is not one of arithmetic alone. */
-static const struct precision *precision_of(struct launch_analysis *analysis)
+static const struct precision *precision_of(const struct launch_analysis *analysis)
 {
 	if (!analysis->difference || analysis->difference->unmeasured || !analysis->texts.count ||
 	    analysis->noise || analysis_has_fault(analysis))
@@ -52,14 +52,14 @@ static bool explains_file(const struct launch_analysis *analysis, const struct p
 }
 
 /* If other roundings do not reach that far, a compiler may just be right in double alone. */
-static bool is_certain(struct launch_analysis *analysis, const struct precision *precision)
+static bool is_certain(const struct launch_analysis *analysis, const struct precision *precision)
 {
 	return precision->is_due_to_literals ||
 	       instrumented_pair_rounding(analysis_instrumented_pair(analysis))->answer <
 		       ROUNDING_CANNOT;
 }
 
-void try_higher_precision(struct launch_analysis *analysis)
+void try_higher_precision(const struct launch_analysis *analysis)
 {
 	const struct precision *precision =
 		analysis_has_expected_file(analysis) ? precision_of(analysis) : NULL;
@@ -96,7 +96,7 @@ static bool is_about_rounding(const struct finding *finding)
 	return finding->cause == CAUSE_WORK_GROUP_SIZE || finding->cause >= CAUSE_BUILD_FLAG;
 }
 
-void measure_in_double(struct launch_analysis *analysis)
+void measure_in_double(const struct launch_analysis *analysis)
 {
 	if (!analysis_has_expected_file(analysis) && !has_time_to_spare(analysis))
 		return;

@@ -26,11 +26,11 @@ struct compiler_vote {
 
 static const struct device *device_of(const struct launch_analysis *analysis, size_t side)
 {
-	return side == REFERENCE ? analysis->launch.recorded
+	return side == REFERENCE ? analysis->launch->recorded
 				 : &analysis->sides[OTHER].setup.target->device;
 }
 
-static void add_vote(struct launch_analysis *analysis, struct compiler_vote *vote,
+static void add_vote(const struct launch_analysis *analysis, struct compiler_vote *vote,
 		     const struct device *device, const struct byte_source *outputs)
 {
 	if (!outputs || strcmp(device->platform, vote->device->platform) == 0)
@@ -38,10 +38,10 @@ static void add_vote(struct launch_analysis *analysis, struct compiler_vote *vot
 	if (analysis_agreement(analysis, vote->opponent->outputs, outputs) == AGREEMENT_NONE)
 		vote->is_contested = true;
 	else
-		string_set_add(&vote->against, device_title(device), &analysis->scratch);
+		string_set_add(&vote->against, device_title(device), analysis->scratch);
 }
 
-static void collect_votes(struct launch_analysis *analysis, struct compiler_vote *vote)
+static void collect_votes(const struct launch_analysis *analysis, struct compiler_vote *vote)
 {
 	const struct explainer *explainer = analysis->explainer;
 	const struct oclgrind_run *oclgrind = analysis_oclgrind_run(analysis);
@@ -69,7 +69,7 @@ static void collect_votes(struct launch_analysis *analysis, struct compiler_vote
 }
 
 /* Flags such as -cl-fast-relaxed-math allow the optimiser to change results at will. */
-static bool has_fast_math(struct launch_analysis *analysis, const struct compiler_vote *vote)
+static bool has_fast_math(const struct launch_analysis *analysis, const struct compiler_vote *vote)
 {
 	const struct setup *setup = &vote->suspect->setup;
 	struct variation strict = {
@@ -79,13 +79,13 @@ static bool has_fast_math(struct launch_analysis *analysis, const struct compile
 	if (!strict.dropped_flags)
 		return false;
 
-	struct execution result = analysis_execute(analysis, setup, &strict, &analysis->scratch);
+	struct execution result = analysis_execute(analysis, setup, &strict, analysis->scratch);
 	return result.outputs ? !analysis_same(analysis, vote->suspect->outputs, result.outputs)
 			      : !result.was_built;
 }
 
 /* What these give is up to the implementation, so being outvoted on them proves nothing. */
-static bool has_impl_defined_ops(struct launch_analysis *analysis)
+static bool has_impl_defined_ops(const struct launch_analysis *analysis)
 {
 	struct instrumented_pair *facts = analysis_instrumented_pair(analysis);
 	size_t count;
@@ -98,7 +98,7 @@ static bool has_impl_defined_ops(struct launch_analysis *analysis)
 	       source_mentions(analysis, "sub_group");
 }
 
-static bool loses_vote(struct launch_analysis *analysis, struct compiler_vote *vote)
+static bool loses_vote(const struct launch_analysis *analysis, struct compiler_vote *vote)
 {
 	const struct side_result *suspect = vote->suspect;
 	enum rounding_answer rounding =
@@ -119,7 +119,7 @@ static bool loses_vote(struct launch_analysis *analysis, struct compiler_vote *v
 	return !has_fast_math(analysis, vote);
 }
 
-static void find_remedy(struct launch_analysis *analysis, struct finding *finding,
+static void find_remedy(const struct launch_analysis *analysis, struct finding *finding,
 			const struct compiler_vote *vote)
 {
 	static const struct {
@@ -147,7 +147,7 @@ static void find_remedy(struct launch_analysis *analysis, struct finding *findin
 	}
 }
 
-static void report_finding(struct launch_analysis *analysis, struct compiler_vote *vote)
+static void report_finding(const struct launch_analysis *analysis, struct compiler_vote *vote)
 {
 	struct instrumented_pair *facts = analysis_instrumented_pair(analysis);
 	const struct trace *trace = instrumented_pair_trace(facts);
@@ -165,9 +165,9 @@ static void report_finding(struct launch_analysis *analysis, struct compiler_vot
 		add_evidence(analysis, finding, "On %s, %s", title, suspect->reason);
 	if (vote->is_mended)
 		string_set_add(&vote->against, "its own build with " OPT_DISABLE,
-			       &analysis->scratch);
+			       analysis->scratch);
 	add_evidence(analysis, finding, "It is contradicted by %s%s",
-		     string_set_join(&vote->against, &analysis->scratch),
+		     string_set_join(&vote->against, analysis->scratch),
 		     vote->against.count > 1 ? ", which agree with each other" : "");
 	if (difference_is_beyond_rounding(analysis->difference) &&
 	    facts->rounding->answer != ROUNDING_CAN)
@@ -195,7 +195,7 @@ static void report_finding(struct launch_analysis *analysis, struct compiler_vot
 }
 
 /* Whether the trace shows the sides part at an operation that both may do as they do. */
-static bool begins_lawfully(struct launch_analysis *analysis)
+static bool begins_lawfully(const struct launch_analysis *analysis)
 {
 	const struct trace *trace = instrumented_pair_trace(analysis_instrumented_pair(analysis));
 
@@ -204,7 +204,7 @@ static bool begins_lawfully(struct launch_analysis *analysis)
 }
 
 /* An operation with one or two right results, which the trace has seen a side get wrong. */
-static const struct traced_operation *wrong_operation(struct launch_analysis *analysis)
+static const struct traced_operation *wrong_operation(const struct launch_analysis *analysis)
 {
 	const struct traced_operation *violation =
 		reliable_violation(instrumented_pair_trace(analysis_instrumented_pair(analysis)));
@@ -213,7 +213,7 @@ static const struct traced_operation *wrong_operation(struct launch_analysis *an
 }
 
 /* Either the size of the difference tells, or a single wrong operation. */
-static bool is_beyond_rounding(struct launch_analysis *analysis, size_t side)
+static bool is_beyond_rounding(const struct launch_analysis *analysis, size_t side)
 {
 	bool has_crashed = !analysis->sides[OTHER].outputs;
 
@@ -226,7 +226,7 @@ static bool is_beyond_rounding(struct launch_analysis *analysis, size_t side)
 	return wrong && wrong->sides[side].conformance == CONFORMANCE_OUTSIDE;
 }
 
-static void suspect_compilers(struct launch_analysis *analysis, bool is_last_resort)
+static void suspect_compilers(const struct launch_analysis *analysis, bool is_last_resort)
 {
 	bool has_crashed = !analysis->sides[OTHER].outputs;
 
@@ -250,12 +250,12 @@ static void suspect_compilers(struct launch_analysis *analysis, bool is_last_res
 	}
 }
 
-void try_miscompile(struct launch_analysis *analysis)
+void try_miscompile(const struct launch_analysis *analysis)
 {
 	suspect_compilers(analysis, false);
 }
 
-void try_miscompile_after_rounding(struct launch_analysis *analysis)
+void try_miscompile_after_rounding(const struct launch_analysis *analysis)
 {
 	suspect_compilers(analysis, true);
 }

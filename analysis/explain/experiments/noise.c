@@ -10,7 +10,7 @@
 /* Repeats beyond the least are made while they have taken less than this. */
 #define PATIENCE_NS (200 * NS_PER_MS)
 
-static bool is_noisy(struct launch_analysis *analysis, const struct setup *setup,
+static bool is_noisy(const struct launch_analysis *analysis, const struct setup *setup,
 		     const struct byte_source *known)
 {
 	uint64_t began = clock_ns();
@@ -34,11 +34,11 @@ static bool is_noisy(struct launch_analysis *analysis, const struct setup *setup
 }
 
 /* A device that no longer gives the recorded result cannot stand for the recording. */
-static void repeat_reference(struct launch_analysis *analysis)
+static void repeat_reference(const struct launch_analysis *analysis)
 {
 	struct side_result *reference = &analysis->sides[REFERENCE];
 	struct setup setup = {reference->setup.target, &analysis->explainer->as_recorded};
-	struct execution result = analysis_execute(analysis, &setup, NULL, &analysis->scratch);
+	struct execution result = analysis_execute(analysis, &setup, NULL, analysis->scratch);
 
 	reference->is_noisy = is_noisy(analysis, &setup, result.outputs);
 	if (reference->is_noisy || !reference->outputs ||
@@ -54,7 +54,7 @@ static void repeat_reference(struct launch_analysis *analysis)
 			      "than it did in the application");
 }
 
-void try_repeating(struct launch_analysis *analysis)
+void try_repeating(const struct launch_analysis *analysis)
 {
 	struct side_result *other = &analysis->sides[OTHER], *check_side = &analysis->check_side;
 	struct setup setup = other->setup;

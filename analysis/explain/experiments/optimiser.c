@@ -14,7 +14,7 @@ static bool fits(const struct traced_operation *operation)
 /* Beyond rounding, it would be a miscompilation that the flag mends. */
 static void offer(struct fp_options *options)
 {
-	struct launch_analysis *analysis = options->analysis;
+	const struct launch_analysis *analysis = options->analysis;
 
 	if (!analysis_has_expected_file(analysis) &&
 	    !difference_is_beyond_rounding(analysis->difference))

@@ -26,10 +26,10 @@ struct evidence {
 };
 
 /* Gives `pattern` to the guards of one access, or with -1 of all; zeros to the others. */
-static struct execution run_guarded(struct launch_analysis *analysis, struct variation base,
+static struct execution run_guarded(const struct launch_analysis *analysis, struct variation base,
 				    int64_t access, uint32_t pattern, struct arena *arena)
 {
-	size_t count = analysis->launch.command.access_count;
+	size_t count = analysis->launch->command.access_count;
 	uint32_t *words = must(arena_alloc(arena, count, sizeof *words));
 
 	for (size_t i = 0; i < count; i++)
@@ -40,8 +40,8 @@ static struct execution run_guarded(struct launch_analysis *analysis, struct var
 }
 
 /* Twice, and with zeros in between, so that noise is not taken for the pattern's doing. */
-static bool pattern_matters(struct launch_analysis *analysis, struct variation base, int64_t access,
-			    uint32_t pattern, const struct byte_source *plain)
+static bool pattern_matters(const struct launch_analysis *analysis, struct variation base,
+			    int64_t access, uint32_t pattern, const struct byte_source *plain)
 {
 	SCOPED_ARENA(arena);
 	struct execution first = run_guarded(analysis, base, access, pattern, &arena);
@@ -54,7 +54,7 @@ static bool pattern_matters(struct launch_analysis *analysis, struct variation b
 			     run_guarded(analysis, base, access, pattern, &arena).outputs);
 }
 
-static const struct oclgrind_report *find_report(struct launch_analysis *analysis,
+static const struct oclgrind_report *find_report(const struct launch_analysis *analysis,
 						 enum oclgrind_report_kind kind)
 {
 	return oclgrind_find_report(analysis_oclgrind_run(analysis), kind, kind);
@@ -64,15 +64,15 @@ static const struct oclgrind_report *find_report(struct launch_analysis *analysi
  * A nondeterministic kernel would seem to depend on the guard pattern. The exception is noise from
  * a stray read, which the guards make repeatable.
  */
-static bool is_too_noisy(struct launch_analysis *analysis)
+static bool is_too_noisy(const struct launch_analysis *analysis)
 {
 	return analysis->check_side.is_noisy && !find_report(analysis, REPORT_BAD_READ);
 }
 
-static struct evidence gather(struct launch_analysis *analysis, struct variation base)
+static struct evidence gather(const struct launch_analysis *analysis, struct variation base)
 {
 	SCOPED_ARENA(lasting);
-	int64_t count = (int64_t)analysis->launch.command.access_count;
+	int64_t count = (int64_t)analysis->launch->command.access_count;
 	struct evidence evidence = {.written = -1, .read = -1};
 	const struct byte_source *plain = NULL;
 
@@ -105,7 +105,8 @@ static bool shows_fault(const struct evidence *evidence)
 	return evidence->written >= 0 || evidence->read >= 0;
 }
 
-static bool strays(struct launch_analysis *analysis, const void *context, struct variation window)
+static bool strays(const struct launch_analysis *analysis, const void *context,
+		   struct variation window)
 {
 	SCOPED_ARENA(arena);
 	const struct evidence *evidence = context;
@@ -117,10 +118,11 @@ static bool strays(struct launch_analysis *analysis, const void *context, struct
 	return plain && pattern_matters(analysis, window, evidence->read, evidence->pattern, plain);
 }
 
-static const char *trespass_text(struct launch_analysis *analysis, const struct evidence *evidence)
+static const char *trespass_text(const struct launch_analysis *analysis,
+				 const struct evidence *evidence)
 {
 	const struct stray_writes *strays = &evidence->strays;
-	uint64_t size = analysis->launch.inputs[evidence->written].size;
+	uint64_t size = analysis->launch->inputs[evidence->written].size;
 
 	if (strays->first < 0)
 		return analysis_printf(analysis, "as far as %s bytes before its start",
@@ -130,7 +132,7 @@ static const char *trespass_text(struct launch_analysis *analysis, const struct 
 			       number_grouped(size).text);
 }
 
-static void cite(struct launch_analysis *analysis, struct finding *finding,
+static void cite(const struct launch_analysis *analysis, struct finding *finding,
 		 const struct oclgrind_report *report)
 {
 	finding->remedy.text = !report || strcmp(report->space, "global") == 0
@@ -145,7 +147,8 @@ static void cite(struct launch_analysis *analysis, struct finding *finding,
 		     report->offset);
 }
 
-static void report_from_guards(struct launch_analysis *analysis, const struct evidence *evidence)
+static void report_from_guards(const struct launch_analysis *analysis,
+			       const struct evidence *evidence)
 {
 	bool writes = evidence->written >= 0;
 	const char *argument = analysis_argument_text(
@@ -163,10 +166,11 @@ static void report_from_guards(struct launch_analysis *analysis, const struct ev
 		add_evidence(analysis, finding,
 			     "On %s the result changes with the contents of a guard zone around it",
 			     analysis->check_side.name);
-	cite(analysis, finding, oclgrind_find_report(analysis->oclgrind, kind, kind));
+	cite(analysis, finding, oclgrind_find_report(analysis->shared->oclgrind, kind, kind));
 }
 
-static void report_from_oclgrind(struct launch_analysis *analysis, const struct evidence *evidence,
+static void report_from_oclgrind(const struct launch_analysis *analysis,
+				 const struct evidence *evidence,
 				 const struct oclgrind_report *report)
 {
 	bool writes = report->kind == REPORT_BAD_WRITE,
@@ -197,8 +201,8 @@ static bool guards_refute(const struct launch_analysis *analysis, const struct e
 	if (report->kind != REPORT_BAD_WRITE || strcmp(report->space, "global") != 0 ||
 	    !evidence->has_run)
 		return false;
-	for (size_t i = 0; i < analysis->launch.command.access_count; i++) {
-		int64_t size = (int64_t)analysis->launch.inputs[i].size;
+	for (size_t i = 0; i < analysis->launch->command.access_count; i++) {
+		int64_t size = (int64_t)analysis->launch->inputs[i].size;
 
 		if (report->offset > -(int64_t)GUARD && report->offset < size + (int64_t)GUARD &&
 		    (report->offset < 0 || report->offset > size - WIDEST_ACCESS))
@@ -207,14 +211,14 @@ static bool guards_refute(const struct launch_analysis *analysis, const struct e
 	return false;
 }
 
-static const struct oclgrind_report *find_stray(struct launch_analysis *analysis)
+static const struct oclgrind_report *find_stray(const struct launch_analysis *analysis)
 {
 	const struct oclgrind_report *write = find_report(analysis, REPORT_BAD_WRITE);
 
 	return write ? write : find_report(analysis, REPORT_BAD_READ);
 }
 
-void try_bounds(struct launch_analysis *analysis)
+void try_bounds(const struct launch_analysis *analysis)
 {
 	struct evidence evidence = gather(analysis, (struct variation){0});
 

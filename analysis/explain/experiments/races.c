@@ -127,7 +127,7 @@ static bool starts_statement(struct bytes text, uint64_t number)
 	return false;
 }
 
-static bool try_barrier(struct launch_analysis *analysis, struct finding *finding,
+static bool try_barrier(const struct launch_analysis *analysis, struct finding *finding,
 			const struct program_text *text, uint64_t number, const char *space)
 {
 	struct bytes line = text_line(text->bytes, number);
@@ -137,7 +137,7 @@ static bool try_barrier(struct launch_analysis *analysis, struct finding *findin
 				(int)strspn(line.data, " \t"), (const char *)line.data, fence);
 	struct program_text changed = {
 		text->build, text->name,
-		.bytes = text_splice(text->bytes, line.data, 0, statement, &analysis->scratch)};
+		.bytes = text_splice(text->bytes, line.data, 0, statement, analysis->scratch)};
 	struct variation variation = {.texts = {&changed, 1}};
 	struct oclgrind_run mended = oclgrind_rerun(analysis, &variation);
 
@@ -155,7 +155,7 @@ static bool try_barrier(struct launch_analysis *analysis, struct finding *findin
 }
 
 /* Between the two statements; or, if a loop leads from the later to the earlier, before that. */
-static void find_barrier(struct launch_analysis *analysis, struct finding *finding,
+static void find_barrier(const struct launch_analysis *analysis, struct finding *finding,
 			 const struct oclgrind_report *race)
 {
 	const struct program_text *text = oclgrind_entity_text(analysis, &race->entities[0]);
@@ -185,7 +185,7 @@ static const char *advice_for(const struct oclgrind_report *race)
 	       "a second launch.";
 }
 
-static struct finding *report_finding(struct launch_analysis *analysis,
+static struct finding *report_finding(const struct launch_analysis *analysis,
 				      const struct oclgrind_report *race, bool matters)
 {
 	const struct oclgrind_entity *reader = reader_of(race), *writer = writer_of(race);
@@ -212,7 +212,7 @@ static struct finding *report_finding(struct launch_analysis *analysis,
 	return finding;
 }
 
-static void report_divergence(struct launch_analysis *analysis,
+static void report_divergence(const struct launch_analysis *analysis,
 			      const struct oclgrind_report *report)
 {
 	struct finding *finding = add_finding(
@@ -234,7 +234,7 @@ static const struct oclgrind_report *find_unawaited_copy(const struct oclgrind_r
 	return NULL;
 }
 
-static void report_unawaited_copy(struct launch_analysis *analysis,
+static void report_unawaited_copy(const struct launch_analysis *analysis,
 				  const struct oclgrind_report *report)
 {
 	struct finding *finding = (difference_is_beyond_rounding(analysis->difference)
@@ -248,7 +248,7 @@ static void report_unawaited_copy(struct launch_analysis *analysis,
 }
 
 /* Returns whether the races are all between barriers that name the wrong memory. */
-static bool try_fences(struct launch_analysis *analysis, const struct oclgrind_report *race)
+static bool try_fences(const struct launch_analysis *analysis, const struct oclgrind_report *race)
 {
 	struct variation variation = {.preamble = full_fences};
 
@@ -281,9 +281,9 @@ static bool try_fences(struct launch_analysis *analysis, const struct oclgrind_r
 	return true;
 }
 
-static bool follow_up(struct launch_analysis *analysis, const struct oclgrind_report *race)
+static bool follow_up(const struct launch_analysis *analysis, const struct oclgrind_report *race)
 {
-	const struct oclgrind_report *lost = lost_store(analysis->oclgrind);
+	const struct oclgrind_report *lost = lost_store(analysis->shared->oclgrind);
 	struct reordering reordering = reorder_on_oclgrind(analysis, NULL);
 
 	/* Oclgrind runs one work-item at a time, and so loses none of their updates. */
@@ -326,7 +326,7 @@ static bool follow_up(struct launch_analysis *analysis, const struct oclgrind_re
 	return true;
 }
 
-void try_races(struct launch_analysis *analysis)
+void try_races(const struct launch_analysis *analysis)
 {
 	const struct oclgrind_run *oclgrind = analysis_oclgrind_run(analysis);
 	const struct oclgrind_report *race = any_race(oclgrind);

@@ -7,7 +7,7 @@
 static const char *const hidden[] = {"-cl-fast-relaxed-math", OPT_DISABLE,
 				     "-cl-single-precision-constant"};
 
-struct flags relaxing_flags(struct launch_analysis *analysis, const struct setup *setup)
+struct flags relaxing_flags(const struct launch_analysis *analysis, const struct setup *setup)
 {
 	struct flags all = analysis_flags(analysis, setup), relaxing = {0};
 
@@ -15,15 +15,15 @@ struct flags relaxing_flags(struct launch_analysis *analysis, const struct setup
 		if (flag_meaning(&all.items[i])->effect == EFFECT_ARITHMETIC &&
 		    !strstr(all.items[i].name, "correctly-rounded") &&
 		    !flags_contain(&relaxing, &all.items[i]))
-			must_succeed(flags_append(&relaxing, all.items[i], &analysis->scratch));
+			must_succeed(flags_append(&relaxing, all.items[i], analysis->scratch));
 	return relaxing;
 }
 
-const char *relaxing_text(struct launch_analysis *analysis, const struct setup *setup)
+const char *relaxing_text(const struct launch_analysis *analysis, const struct setup *setup)
 {
 	struct flags flags = relaxing_flags(analysis, setup);
 
-	return flags.count ? must(flags_join(&flags, &analysis->scratch)) : NULL;
+	return flags.count ? must(flags_join(&flags, analysis->scratch)) : NULL;
 }
 
 static bool fits(const struct traced_operation *operation)
@@ -33,7 +33,7 @@ static bool fits(const struct traced_operation *operation)
 
 static void offer(struct fp_options *options)
 {
-	struct launch_analysis *analysis = options->analysis;
+	const struct launch_analysis *analysis = options->analysis;
 	const struct setup *other = &analysis->sides[OTHER].setup;
 	struct flags flags = relaxing_flags(analysis, other);
 
@@ -42,7 +42,7 @@ static void offer(struct fp_options *options)
 			offer_change(options, 0,
 				     (struct fp_change){.dropped_flag = flags.items[i].text});
 	if (analysis->sides[REFERENCE].setup.target || analysis_has_expected_file(analysis) ||
-	    strcmp(analysis->launch.recorded->platform, other->target->device.platform) != 0)
+	    strcmp(analysis->launch->recorded->platform, other->target->device.platform) != 0)
 		return;
 	for (size_t i = 0; i < COUNT_OF(hidden); i++)
 		offer_change(options, i + 1, (struct fp_change){.added_flag = hidden[i]});

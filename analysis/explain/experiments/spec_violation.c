@@ -13,7 +13,7 @@ const struct traced_operation *reliable_violation(const struct trace *trace)
 	return trace->first && trace->first->class == OPERATION_READ ? NULL : trace->violation;
 }
 
-static const char *violation_text(struct launch_analysis *analysis,
+static const char *violation_text(const struct launch_analysis *analysis,
 				  const struct traced_operation *violation)
 {
 	size_t side = violation->sides[OTHER].conformance == CONFORMANCE_OUTSIDE;
@@ -27,9 +27,9 @@ static const char *violation_text(struct launch_analysis *analysis,
 			       violation->location.line, result->error_ulp, result->bound);
 }
 
-void report_violation(struct launch_analysis *analysis)
+void report_violation(const struct launch_analysis *analysis)
 {
-	struct instrumented_pair *facts = analysis->facts;
+	struct instrumented_pair *facts = analysis->cache->instrumented;
 	const struct traced_operation *violation =
 		facts && facts->trace ? reliable_violation(facts->trace) : NULL;
 	struct finding *finding = NULL;

@@ -9,9 +9,9 @@
 #include "analysis/explain/observe/oclgrind.h"
 #include "analysis/explain/observe/source_search.h"
 
-const char *aliased_arguments(struct launch_analysis *analysis)
+const char *aliased_arguments(const struct launch_analysis *analysis)
 {
-	const struct command *command = &analysis->launch.command;
+	const struct command *command = &analysis->launch->command;
 
 	for (size_t j = 0; j < command->argument_count; j++)
 		for (size_t i = 0; i < j; i++) {
@@ -26,7 +26,7 @@ const char *aliased_arguments(struct launch_analysis *analysis)
 	return NULL;
 }
 
-static void try_without_restrict(struct launch_analysis *analysis,
+static void try_without_restrict(const struct launch_analysis *analysis,
 				 const struct side_result *suspect)
 {
 	static const struct variation variation = {
@@ -42,7 +42,7 @@ static void try_without_restrict(struct launch_analysis *analysis,
 }
 
 /* Oclgrind's optimiser is another LLVM, and can be told what not to assume. */
-static void try_optimiser_assumptions(struct launch_analysis *analysis)
+static void try_optimiser_assumptions(const struct launch_analysis *analysis)
 {
 	static const struct {
 		const char *flag, *text;
@@ -52,8 +52,8 @@ static void try_optimiser_assumptions(struct launch_analysis *analysis)
 	};
 	struct oclgrind_run usual = oclgrind_rerun_optimised(analysis, NULL);
 
-	if (!difference_is_beyond_rounding(
-		    analysis_difference(analysis, analysis->oclgrind->outputs, usual.outputs)))
+	if (!difference_is_beyond_rounding(analysis_difference(
+		    analysis, analysis->shared->oclgrind->outputs, usual.outputs)))
 		return;
 	for (size_t i = 0; i < COUNT_OF(assumptions); i++) {
 		struct oclgrind_run careful =
@@ -66,7 +66,7 @@ static void try_optimiser_assumptions(struct launch_analysis *analysis)
 		note_possible_ub(analysis, "Oclgrind's optimiser changes the result too");
 }
 
-void note_other_reports(struct launch_analysis *analysis)
+void note_other_reports(const struct launch_analysis *analysis)
 {
 	const struct oclgrind_report *report =
 		oclgrind_find_report(analysis_oclgrind_run(analysis), REPORT_OTHER, REPORT_OTHER);
@@ -78,7 +78,8 @@ void note_other_reports(struct launch_analysis *analysis)
 						 report->entities->line, report->title));
 }
 
-void try_undefined_behaviour(struct launch_analysis *analysis, const struct side_result *suspect)
+void try_undefined_behaviour(const struct launch_analysis *analysis,
+			     const struct side_result *suspect)
 {
 	try_without_restrict(analysis, suspect);
 	if (!analysis->possible_ub)

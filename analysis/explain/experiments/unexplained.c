@@ -3,7 +3,8 @@
 #include "analysis/explain/observe/instrumented_pair.h"
 #include "analysis/explain/observe/oclgrind.h"
 
-static const char *summary_for(struct launch_analysis *analysis, enum rounding_answer rounding)
+static const char *summary_for(const struct launch_analysis *analysis,
+			       enum rounding_answer rounding)
 {
 	const struct side_result *other = &analysis->sides[OTHER];
 
@@ -23,7 +24,7 @@ static const char *summary_for(struct launch_analysis *analysis, enum rounding_a
 }
 
 /* With source, other orders of the work-items have been tried, and have not accounted for it. */
-static void report_noise(struct launch_analysis *analysis)
+static void report_noise(const struct launch_analysis *analysis)
 {
 	bool is_untried = !analysis->texts.count;
 	struct finding *finding = add_finding(
@@ -35,11 +36,11 @@ static void report_noise(struct launch_analysis *analysis)
 	if (analysis->possible_ub)
 		add_evidence(analysis, finding, "%s", analysis->possible_ub);
 	add_ruled_out_as_evidence(analysis, finding);
-	if (!analysis->oclgrind || !oclgrind_is_clean(analysis->oclgrind))
+	if (!analysis->shared->oclgrind || !oclgrind_is_clean(analysis->shared->oclgrind))
 		finding->remedy.text = "Look for work-items that share memory without a barrier.";
 }
 
-static void cite_simulation(struct launch_analysis *analysis, struct finding *finding,
+static void cite_simulation(const struct launch_analysis *analysis, struct finding *finding,
 			    const struct oclgrind_run *oclgrind)
 {
 	const struct oclgrind_report *report =
@@ -59,7 +60,7 @@ static void cite_simulation(struct launch_analysis *analysis, struct finding *fi
 	}
 }
 
-void report_unexplained(struct launch_analysis *analysis)
+void report_unexplained(const struct launch_analysis *analysis)
 {
 	/* A miscompiled kernel can be noisy too, so this comes after all else. */
 	if (analysis->noise && runner_time_left(analysis->runner)) {
@@ -88,8 +89,8 @@ void report_unexplained(struct launch_analysis *analysis)
 		describe_crash(analysis, finding);
 	if (analysis->noise)
 		add_evidence(analysis, finding, "The result changes from run to run on one device");
-	if (analysis->oclgrind)
-		cite_simulation(analysis, finding, analysis->oclgrind);
+	if (analysis->shared->oclgrind)
+		cite_simulation(analysis, finding, analysis->shared->oclgrind);
 	add_ruled_out_as_evidence(analysis, finding);
 	if (!finding->evidence.count)
 		add_evidence(analysis, finding, "No experiment could be made");

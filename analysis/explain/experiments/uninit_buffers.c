@@ -79,7 +79,8 @@ static void follow_run(struct taint_tracker *tracker)
 							      : "no time");
 }
 
-static struct finding *report_uninit_use(struct launch_analysis *analysis, const void *subject)
+static struct finding *report_uninit_use(const struct launch_analysis *analysis,
+					 const void *subject)
 {
 	const struct uninit_use *use = subject;
 	const char *argument = analysis_argument_text(analysis, use->access);
@@ -105,7 +106,8 @@ static struct finding *report_uninit_use(struct launch_analysis *analysis, const
 	return finding;
 }
 
-static struct finding *report_missing_output(struct launch_analysis *analysis, const void *subject)
+static struct finding *report_missing_output(const struct launch_analysis *analysis,
+					     const void *subject)
 {
 	const struct missing_output *missing = subject;
 	const struct partial_write *partial = missing->partial;
@@ -130,7 +132,7 @@ static struct finding *report_missing_output(struct launch_analysis *analysis, c
 }
 
 static void report_finding(struct explainer *explainer, uint64_t launch,
-			   struct finding *(*make)(struct launch_analysis *, const void *),
+			   struct finding *(*make)(const struct launch_analysis *, const void *),
 			   const void *subject)
 {
 	SCOPED_ARENA(arena);
@@ -142,7 +144,7 @@ static void report_finding(struct explainer *explainer, uint64_t launch,
 	    !explainer_read_launch(explainer, launch, &command, &arena))
 		return;
 	if (!analysis_open(&analysis, explainer, &command) &&
-	    selection_has_kernel(selection, analysis.launch.kernel->name))
+	    selection_has_kernel(selection, analysis.launch->kernel->name))
 		findings_merge(&explainer->explanation->findings, make(&analysis, subject),
 			       &explainer->explanation->arena);
 	analysis_close(&analysis);

@@ -109,14 +109,15 @@ void taint_assume_written(struct taint_tracker *tracker, const struct command *c
 void taint_free(struct taint_tracker *tracker);
 
 /* Describes the first argument that lies in an access. Returns false if there is none. */
-bool first_argument_in_access(struct launch_analysis *analysis, size_t access,
+bool first_argument_in_access(const struct launch_analysis *analysis, size_t access,
 			      struct typed_arg *typed_arg);
 /*
  * `outputs` come from an execution with zeros in the uninitialised bytes. The result lives as long
  * as the tracker.
  */
 const struct partial_write *partial_write_describe(struct taint_tracker *tracker,
-						   struct launch_analysis *analysis, size_t access,
+						   const struct launch_analysis *analysis,
+						   size_t access,
 						   const struct byte_source *outputs);
 /* Whether the uninitialised bytes among these states seem to be left so on purpose. */
 bool partial_write_is_deliberate(const struct partial_write *partial, const uint8_t *states,

@@ -40,7 +40,7 @@ static uint8_t fill_for(const struct filling *filling, enum pattern pattern, siz
 	if (filling->states[access][at] == BYTE_UNINIT)
 		return uninit[pattern];
 
-	const uint8_t *recorded = filling->analysis.launch.inputs[access].data;
+	const uint8_t *recorded = filling->analysis.launch->inputs[access].data;
 	uint8_t written_bits = filling->written_bits[access][at];
 	return (uint8_t)((recorded[at] & written_bits) | (tainted[pattern] & ~written_bits));
 }
@@ -54,7 +54,7 @@ static struct variation filled_variation(const struct filling *filling, enum pat
 	struct bytes *inputs = must(arena_alloc(arena, count, sizeof *inputs));
 
 	for (size_t i = 0; i < count; i++) {
-		const struct bytes *recorded = &analysis->launch.inputs[i];
+		const struct bytes *recorded = &analysis->launch->inputs[i];
 
 		if (!filling->states[i])
 			continue;
@@ -75,11 +75,11 @@ static struct variation filled_variation(const struct filling *filling, enum pat
 static struct execution run_filled(struct filling *filling, enum pattern pattern, size_t only)
 {
 	SCOPED_ARENA(arena);
-	struct launch_analysis *analysis = &filling->analysis;
+	const struct launch_analysis *analysis = &filling->analysis;
 	struct variation variation = filled_variation(filling, pattern, only, &arena);
 
 	return analysis_execute(analysis, &analysis->check_side.setup, &variation,
-				&analysis->scratch);
+				analysis->scratch);
 }
 
 static uint8_t byte_of(const struct execution *result, size_t access, uint64_t at)
@@ -129,10 +129,10 @@ static bool depends(const struct filling *filling, size_t access, uint64_t at)
 	return false;
 }
 
-bool first_argument_in_access(struct launch_analysis *analysis, size_t access,
+bool first_argument_in_access(const struct launch_analysis *analysis, size_t access,
 			      struct typed_arg *typed_arg)
 {
-	const struct command *command = &analysis->launch.command;
+	const struct command *command = &analysis->launch->command;
 	struct error err;
 
 	for (size_t i = 0; i < command->argument_count; i++) {
@@ -140,7 +140,7 @@ bool first_argument_in_access(struct launch_analysis *analysis, size_t access,
 			continue;
 		if (typed_arg_init(analysis->explainer->settings.compare_options,
 				   runner_types(analysis->runner), command, i, typed_arg,
-				   &analysis->scratch, &err) == 0)
+				   analysis->scratch, &err) == 0)
 			return true;
 		runner_fail(analysis->runner, &err);
 	}
@@ -155,14 +155,14 @@ static void mark_value(void *is_padding, const struct value_run *run)
 /* For each byte of an access, whether it is padding; NULL if none is. */
 static const uint8_t *find_padding(struct filling *filling, size_t access)
 {
-	struct launch_analysis *analysis = &filling->analysis;
+	const struct launch_analysis *analysis = &filling->analysis;
 	struct typed_arg typed_arg;
 
 	if (!first_argument_in_access(analysis, access, &typed_arg) || !typed_arg.type->has_padding)
 		return NULL;
 
 	uint8_t *is_padding =
-		must(arena_alloc(&analysis->scratch, analysis->launch.inputs[access].size, 1));
+		must(arena_alloc(analysis->scratch, analysis->launch->inputs[access].size, 1));
 	uint64_t whole = typed_arg.size / typed_arg.type->size * typed_arg.type->size;
 	memset(is_padding + typed_arg.offset, true, whole);
 	type_walk(typed_arg.type, 0, whole, mark_value, is_padding + typed_arg.offset);
@@ -172,7 +172,7 @@ static const uint8_t *find_padding(struct filling *filling, size_t access)
 /* For each access and byte: whether it is a value that depends on the patterns. NULL for none. */
 static uint8_t **find_dependents(struct filling *filling, uint64_t *total)
 {
-	struct arena *arena = &filling->analysis.scratch;
+	struct arena *arena = filling->analysis.scratch;
 	uint8_t **marks = must(arena_alloc(arena, filling->command->access_count, sizeof *marks));
 
 	for (size_t i = 0; i < filling->command->access_count; i++) {
@@ -254,7 +254,7 @@ static uint8_t taint_from(struct filling *filling, size_t access, uint64_t taint
 {
 	struct taint_tracker *tracker = filling->tracker;
 	const uint8_t *states = filling->states[access];
-	uint64_t size = filling->analysis.launch.inputs[access].size, from = 0, to;
+	uint64_t size = filling->analysis.launch->inputs[access].size, from = 0, to;
 
 	for (uint64_t at = 0; at < size; at++)
 		if (states[at] >= BYTE_TAINTED)
@@ -341,7 +341,7 @@ static bool run_patterns(struct filling *filling)
 static bool reads_oclgrinds_heap(struct filling *filling)
 {
 	SCOPED_ARENA(arena);
-	struct launch_analysis *analysis = &filling->analysis;
+	const struct launch_analysis *analysis = &filling->analysis;
 
 	if (!is_oclgrind(analysis, &analysis->check_side.setup))
 		return false;
@@ -361,7 +361,7 @@ static bool run_patterns_guarded(struct filling *filling)
 
 	memcpy(unguarded, filling->results, sizeof unguarded);
 	filling->guard_patterns = must(arena_alloc(
-		&filling->analysis.scratch, filling->command->access_count, sizeof(uint32_t)));
+		filling->analysis.scratch, filling->command->access_count, sizeof(uint32_t)));
 	if (!reads_oclgrinds_heap(filling) && run_patterns(filling))
 		return true;
 	memcpy(filling->results, unguarded, sizeof unguarded);
@@ -391,7 +391,7 @@ static void follow(struct filling *filling)
 static void copy_states(struct filling *filling)
 {
 	const struct command *command = filling->command;
-	struct arena *arena = &filling->analysis.scratch;
+	struct arena *arena = filling->analysis.scratch;
 
 	filling->states = must(arena_alloc(arena, command->access_count, sizeof(uint8_t *)));
 	filling->written_bits = must(arena_alloc(arena, command->access_count, sizeof(uint8_t *)));
@@ -413,7 +413,7 @@ static void copy_states(struct filling *filling)
 void taint_follow_launch(struct taint_tracker *tracker, const struct command *command)
 {
 	struct filling filling = {tracker, .command = command};
-	struct launch_analysis *analysis = &filling.analysis;
+	const struct launch_analysis *analysis = &filling.analysis;
 	bool can_run = !analysis_open(analysis, tracker->explainer, command);
 
 	if (can_run)

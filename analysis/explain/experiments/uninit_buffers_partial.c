@@ -37,10 +37,10 @@ static void add_sum(struct taint_tracker *tracker, struct partial_write *partial
 }
 
 static void add_counts(struct taint_tracker *tracker, struct partial_write *partial,
-		       struct launch_analysis *analysis, size_t access,
+		       const struct launch_analysis *analysis, size_t access,
 		       const struct byte_source *output)
 {
-	const struct access *range = &analysis->launch.command.accesses[access];
+	const struct access *range = &analysis->launch->command.accesses[access];
 	bool is_made = !content_equal(&output->content, &range->before);
 	const uint8_t *bytes = output->data;
 	uint64_t size = output->content.size;
@@ -82,10 +82,10 @@ static void add_scalars(struct taint_tracker *tracker, struct partial_write *par
 }
 
 const struct partial_write *partial_write_describe(struct taint_tracker *tracker,
-						   struct launch_analysis *analysis, size_t access,
-						   const struct byte_source *outputs)
+						   const struct launch_analysis *analysis,
+						   size_t access, const struct byte_source *outputs)
 {
-	const struct command *command = &analysis->launch.command;
+	const struct command *command = &analysis->launch->command;
 	struct partial_write *partial = must(arena_alloc(&tracker->arena, 1, sizeof *partial));
 	struct typed_arg typed_arg = {.type = type_byte()};
 	struct error err;

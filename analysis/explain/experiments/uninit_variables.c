@@ -27,7 +27,7 @@ static const char filling_source[] = "kernel void " PROBE_KERNEL "(global uint *
 				     "}\n";
 
 /* Returns whether the pattern stays in local memory. */
-static bool fill_local_memory(struct launch_analysis *analysis, const struct setup *setup,
+static bool fill_local_memory(const struct launch_analysis *analysis, const struct setup *setup,
 			      uint32_t pattern)
 {
 	SCOPED_ARENA(arena);
@@ -41,7 +41,7 @@ static bool fill_local_memory(struct launch_analysis *analysis, const struct set
 					  .local = {1, 1, 1}},
 	};
 	struct execution result = runner_probe(
-		analysis->runner, &analysis->launch, setup, &variation,
+		analysis->runner, analysis->launch, setup, &variation,
 		&(struct probe){filling_source, .data = {words, sizeof words}}, &arena);
 
 	if (result.outputs)
@@ -57,7 +57,8 @@ static bool has_local_memory(const struct launch_analysis *analysis)
 	return source_mentions(analysis, "local ") || source_mentions(analysis, "local\t");
 }
 
-enum stale_local try_stale_local_memory(struct launch_analysis *analysis, const struct setup *setup,
+enum stale_local try_stale_local_memory(const struct launch_analysis *analysis,
+					const struct setup *setup,
 					const struct variation *variation)
 {
 	SCOPED_ARENA(arena);
@@ -105,7 +106,7 @@ static const struct oclgrind_report *best_report(const struct oclgrind_run *oclg
 	return oclgrind_find_report(oclgrind, REPORT_UNINIT_STORED, REPORT_UNINIT_DECIDES);
 }
 
-static struct finding *report_finding(struct launch_analysis *analysis, const char *what,
+static struct finding *report_finding(const struct launch_analysis *analysis, const char *what,
 				      const struct oclgrind_report *report, bool matters)
 {
 	struct finding *finding = (matters ? add_finding : add_latent_finding)(
@@ -127,12 +128,12 @@ static struct finding *report_finding(struct launch_analysis *analysis, const ch
  * Oclgrind takes the results of these functions for uninitialised; for images, only in some
  * executions.
  */
-static bool misleads_oclgrind(struct launch_analysis *analysis)
+static bool misleads_oclgrind(const struct launch_analysis *analysis)
 {
 	return kernel_may_call(analysis, "_image") || kernel_may_call(analysis, "async_work_group");
 }
 
-static bool recurs(struct launch_analysis *analysis, const struct oclgrind_report *report)
+static bool recurs(const struct launch_analysis *analysis, const struct oclgrind_report *report)
 {
 	struct oclgrind_run again = oclgrind_rerun(analysis, NULL);
 	const struct oclgrind_report *second = best_report(&again);
@@ -141,12 +142,13 @@ static bool recurs(struct launch_analysis *analysis, const struct oclgrind_repor
 }
 
 /* Returns whether private variables are what the report is about. */
-static bool try_private(struct launch_analysis *analysis, const struct oclgrind_report *report)
+static bool try_private(const struct launch_analysis *analysis,
+			const struct oclgrind_report *report)
 {
 	struct oclgrind_run set =
 		oclgrind_rerun(analysis, &(struct variation){.added_flags = AUTO_VAR_INIT_PATTERN});
-	bool differs = set.outputs && analysis->oclgrind->outputs &&
-		       !analysis_same(analysis, analysis->oclgrind->outputs, set.outputs);
+	bool differs = set.outputs && analysis->shared->oclgrind->outputs &&
+		       !analysis_same(analysis, analysis->shared->oclgrind->outputs, set.outputs);
 	/* A pattern taken for an index or a count leads astray. */
 	bool strays = oclgrind_find_report(&set, REPORT_BAD_READ, REPORT_BAD_WRITE);
 
@@ -171,7 +173,7 @@ static bool try_private(struct launch_analysis *analysis, const struct oclgrind_
 }
 
 /* A miscompiled kernel can read local memory where its source does not. */
-static enum stale_local try_with_and_without_optimiser(struct launch_analysis *analysis,
+static enum stale_local try_with_and_without_optimiser(const struct launch_analysis *analysis,
 						       const struct setup *setup,
 						       struct variation variation)
 {
@@ -182,11 +184,11 @@ static enum stale_local try_with_and_without_optimiser(struct launch_analysis *a
 }
 
 /* A later work-group finds an earlier group's data, not the pattern, unless it runs alone. */
-static enum stale_local try_whole_and_alone(struct launch_analysis *analysis,
+static enum stale_local try_whole_and_alone(const struct launch_analysis *analysis,
 					    const struct setup *setup,
 					    const struct oclgrind_report *report)
 {
-	const struct oclgrind_run *oclgrind = analysis->oclgrind;
+	const struct oclgrind_run *oclgrind = analysis->shared->oclgrind;
 	const struct oclgrind_report *suspects[] = {
 		report, &oclgrind->reports.items[oclgrind->reports.count - 1]};
 	enum stale_local stale = try_with_and_without_optimiser(
@@ -200,14 +202,14 @@ static enum stale_local try_whole_and_alone(struct launch_analysis *analysis,
 		    !oclgrind_entity_group(oclgrind, suspects[i]->entities, group))
 			continue;
 		id_remap_window(&alone, &oclgrind->whole, group, (uint64_t[]){1, 1, 1},
-				&analysis->scratch);
+				analysis->scratch);
 		if (try_with_and_without_optimiser(analysis, setup, alone) == STALE_MATTERS)
 			stale = STALE_MATTERS;
 	}
 	return stale;
 }
 
-static enum stale_local try_on_any_device(struct launch_analysis *analysis,
+static enum stale_local try_on_any_device(const struct launch_analysis *analysis,
 					  const struct oclgrind_report *report, const char **device)
 {
 	const struct catalog *catalog = &analysis->explainer->catalog;
@@ -225,7 +227,7 @@ static enum stale_local try_on_any_device(struct launch_analysis *analysis,
 	return stale;
 }
 
-static void report_stale_local(struct launch_analysis *analysis,
+static void report_stale_local(const struct launch_analysis *analysis,
 			       const struct oclgrind_report *report, const char *device)
 {
 	add_evidence(analysis, report_finding(analysis, "local memory", report, true),
@@ -233,7 +235,7 @@ static void report_stale_local(struct launch_analysis *analysis,
 		     device);
 }
 
-static void try_local(struct launch_analysis *analysis, const struct oclgrind_report *report)
+static void try_local(const struct launch_analysis *analysis, const struct oclgrind_report *report)
 {
 	const char *device;
 	enum stale_local stale = try_on_any_device(analysis, report, &device);
@@ -248,7 +250,7 @@ static void try_local(struct launch_analysis *analysis, const struct oclgrind_re
 }
 
 /* Without Oclgrind's word, it must not be a race. */
-static void try_local_unaided(struct launch_analysis *analysis)
+static void try_local_unaided(const struct launch_analysis *analysis)
 {
 	if (try_with_and_without_optimiser(analysis, &analysis->check_side.setup,
 					   (struct variation){0}) == STALE_MATTERS &&
@@ -256,7 +258,7 @@ static void try_local_unaided(struct launch_analysis *analysis)
 		report_stale_local(analysis, NULL, analysis->check_side.name);
 }
 
-void try_uninit_variables(struct launch_analysis *analysis)
+void try_uninit_variables(const struct launch_analysis *analysis)
 {
 	const struct oclgrind_run *oclgrind = analysis_oclgrind_run(analysis);
 	const struct oclgrind_report *report = best_report(oclgrind);

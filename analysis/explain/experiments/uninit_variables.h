@@ -7,9 +7,9 @@
 #define AUTO_VAR_INIT_PATTERN "-ftrivial-auto-var-init=pattern"
 
 /* False if each variable that the kernel reaches is declared with a value. */
-bool may_have_uninit_variable(struct launch_analysis *analysis);
+bool may_have_uninit_variable(const struct launch_analysis *analysis);
 /*
  * For a result that changes with AUTO_VAR_INIT_PATTERN: names the variables in the finding, and
  * adds a patch.
  */
-void find_uninit_variables(struct launch_analysis *analysis, struct finding *finding);
+void find_uninit_variables(const struct launch_analysis *analysis, struct finding *finding);

@@ -11,25 +11,25 @@
 #define MAX_TRIALS 10
 
 struct search {
-	struct launch_analysis *analysis;
+	const struct launch_analysis *analysis;
 	const struct uninit_var *variables;
 	size_t count;
 	unsigned trials;
 };
 
-bool may_have_uninit_variable(struct launch_analysis *analysis)
+bool may_have_uninit_variable(const struct launch_analysis *analysis)
 {
 	const struct code *code = source_check_code(analysis);
 	size_t count;
 
 	return !code || !code_is_fully_parsed(code) ||
-	       code_uninit_vars(code, &count, &analysis->scratch);
+	       code_uninit_vars(code, &count, analysis->scratch);
 }
 
 /* From the last to the first, so that the offsets stay right. */
 static struct program_texts initialised(const struct search *search, const bool *chosen)
 {
-	struct arena *arena = &search->analysis->scratch;
+	struct arena *arena = search->analysis->scratch;
 	struct program_texts texts = {0};
 
 	for (size_t i = search->count; i--;) {
@@ -56,7 +56,7 @@ static struct program_texts initialised(const struct search *search, const bool 
 static bool suffice(void *context, const bool *chosen)
 {
 	struct search *search = context;
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 
 	if (search->trials++ >= MAX_TRIALS)
 		return false;
@@ -64,12 +64,12 @@ static bool suffice(void *context, const bool *chosen)
 	struct variation variation = {.added_flags = AUTO_VAR_INIT_PATTERN,
 				      .texts = initialised(search, chosen)};
 	struct oclgrind_run mended = oclgrind_rerun_unchecked(analysis, &variation, 0);
-	return analysis_same(analysis, analysis->oclgrind->outputs, mended.outputs);
+	return analysis_same(analysis, analysis->shared->oclgrind->outputs, mended.outputs);
 }
 
 static void name_them(const struct search *search, const bool *chosen, struct finding *finding)
 {
-	struct launch_analysis *analysis = search->analysis;
+	const struct launch_analysis *analysis = search->analysis;
 	struct string_set names = {0};
 
 	for (size_t i = 0; i < search->count; i++)
@@ -78,9 +78,9 @@ static void name_them(const struct search *search, const bool *chosen, struct fi
 				       analysis_printf(analysis, "%s (line %" PRIu64 ")",
 						       search->variables[i].name,
 						       search->variables[i].location.line),
-				       &analysis->scratch);
+				       analysis->scratch);
 
-	const char *list = string_set_join(&names, &analysis->scratch);
+	const char *list = string_set_join(&names, analysis->scratch);
 	finding->summary = analysis_printf(analysis, "The kernel uses %s before setting %s.", list,
 					   names.count > 1 ? "them" : "it");
 	finding->remedy = (struct remedy){
@@ -89,7 +89,7 @@ static void name_them(const struct search *search, const bool *chosen, struct fi
 		true, .patch = source_patch(analysis, NULL, initialised(search, chosen))};
 }
 
-void find_uninit_variables(struct launch_analysis *analysis, struct finding *finding)
+void find_uninit_variables(const struct launch_analysis *analysis, struct finding *finding)
 {
 	const struct code *code = source_check_code(analysis);
 	struct search search = {.analysis = analysis};
@@ -97,9 +97,9 @@ void find_uninit_variables(struct launch_analysis *analysis, struct finding *fin
 
 	if (!code)
 		return;
-	search.variables = code_uninit_vars(code, &search.count, &analysis->scratch);
+	search.variables = code_uninit_vars(code, &search.count, analysis->scratch);
 
-	bool *chosen = must(arena_alloc(&analysis->scratch, search.count, sizeof *chosen));
+	bool *chosen = must(arena_alloc(analysis->scratch, search.count, sizeof *chosen));
 	for (size_t i = 0; i < search.count; i++)
 		any |= chosen[i] = search.variables[i].text;
 	if (!any || !suffice(&search, chosen))

@@ -12,7 +12,7 @@ static bool has_one_compiler(const struct launch_analysis *analysis)
 	       reference->setup.target == analysis->sides[OTHER].setup.target;
 }
 
-static void hold_against_unoptimised(struct launch_analysis *analysis)
+static void hold_against_unoptimised(const struct launch_analysis *analysis)
 {
 	const struct side_result *reference = &analysis->sides[REFERENCE];
 	struct setup setup = {reference->setup.target, &analysis->explainer->unoptimised};
@@ -34,7 +34,7 @@ static void hold_against_unoptimised(struct launch_analysis *analysis)
 				 "give --add-flags " OPT_DISABLE " to look into that");
 }
 
-static bool oclgrind_confirms(struct launch_analysis *analysis)
+static bool oclgrind_confirms(const struct launch_analysis *analysis)
 {
 	const struct oclgrind_run *oclgrind = analysis_oclgrind_run(analysis);
 
@@ -43,17 +43,17 @@ static bool oclgrind_confirms(struct launch_analysis *analysis)
 				  oclgrind->outputs) != AGREEMENT_NONE;
 }
 
-void try_unoptimised_build(struct launch_analysis *analysis)
+void try_unoptimised_build(const struct launch_analysis *analysis)
 {
 	if (!analysis->difference && has_one_compiler(analysis) && !oclgrind_confirms(analysis))
 		hold_against_unoptimised(analysis);
 }
 
-void try_unoptimised_build_on_noise(struct launch_analysis *analysis)
+void try_unoptimised_build_on_noise(const struct launch_analysis *analysis)
 {
 	const struct explainer *explainer = analysis->explainer;
 	const struct target *target =
-		explainer_recorded_target(explainer, analysis->launch.recorded);
+		explainer_recorded_target(explainer, analysis->launch->recorded);
 
 	if (target != analysis->sides[OTHER].setup.target || !analysis->texts.count ||
 	    analysis_has_expected_file(analysis) ||

@@ -20,15 +20,16 @@ static bool has_race(const struct launch_analysis *analysis)
 	return false;
 }
 
-static const char *size_text(struct launch_analysis *analysis, const struct launch *range)
+static const char *size_text(const struct launch_analysis *analysis, const struct launch *range)
 {
 	return ndrange_text(range->local, range->dimensions, analysis->result_arena);
 }
 
-static void describe_choice(struct launch_analysis *analysis, struct finding *finding, size_t side)
+static void describe_choice(const struct launch_analysis *analysis, struct finding *finding,
+			    size_t side)
 {
 	const struct launch *range = analysis_range(analysis, side);
-	bool is_given = analysis->launch.command.launch.local[0] ||
+	bool is_given = analysis->launch->command.launch.local[0] ||
 			analysis->sides[side].setup.side->local[0];
 
 	if (range->local[0])
@@ -38,7 +39,7 @@ static void describe_choice(struct launch_analysis *analysis, struct finding *fi
 			     analysis->sides[side].name, size_text(analysis, range));
 }
 
-static bool try_size(struct launch_analysis *analysis, const struct launch *range)
+static bool try_size(const struct launch_analysis *analysis, const struct launch *range)
 {
 	struct variation variation = {.range = range};
 	struct tested_fix tested = fix_try_on_both(analysis, &variation);
@@ -65,11 +66,11 @@ static bool try_size(struct launch_analysis *analysis, const struct launch *rang
 	return true;
 }
 
-static void try_likely_sizes(struct launch_analysis *analysis)
+static void try_likely_sizes(const struct launch_analysis *analysis)
 {
 	for (size_t i = 0; i < COUNT_OF(likely_sizes); i++) {
 		struct launch *range = must(arena_copy(
-			analysis->result_arena, &analysis->launch.command.launch, sizeof *range));
+			analysis->result_arena, &analysis->launch->command.launch, sizeof *range));
 
 		range->local[0] = likely_sizes[i];
 		range->local[1] = range->local[2] = 1;
@@ -80,10 +81,10 @@ static void try_likely_sizes(struct launch_analysis *analysis)
 }
 
 /* Of two sizes that runtimes have chosen, the smaller fits more devices. */
-static bool try_known_sizes(struct launch_analysis *analysis, const struct launch *recorded,
+static bool try_known_sizes(const struct launch_analysis *analysis, const struct launch *recorded,
 			    const struct launch *other)
 {
-	if (analysis->launch.command.launch.local[0])
+	if (analysis->launch->command.launch.local[0])
 		return try_size(analysis, recorded);
 
 	bool is_smaller =
@@ -94,7 +95,7 @@ static bool try_known_sizes(struct launch_analysis *analysis, const struct launc
 	return (first->local[0] && try_size(analysis, first)) || try_size(analysis, second);
 }
 
-void try_work_group_size(struct launch_analysis *analysis)
+void try_work_group_size(const struct launch_analysis *analysis)
 {
 	if (has_race(analysis) || analysis_has_expected_file(analysis) ||
 	    (analysis->is_explained &&

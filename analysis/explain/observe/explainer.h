@@ -19,6 +19,8 @@ struct explainer {
 	struct runner *runner;
 	struct input_restorer restorer;
 	struct order_report order;
+	/* The facts about the run so far. */
+	const struct facts *run_facts;
 	struct printf_cache printf_cache;
 
 	/* The targets that --device and --icd choose from; and all targets of this machine. */

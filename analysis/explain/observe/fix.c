@@ -3,6 +3,7 @@
 
 #include <assert.h>
 
+#include "analysis/explain/observe/ndrange.h"
 #include "analysis/explain/observe/source_search.h"
 #include "lib/base/clock.h"
 
@@ -11,7 +12,7 @@
 #define TIMING_BUDGET_NS (300 * NS_PER_MS)
 
 struct fix_executions {
-	struct launch_analysis *analysis;
+	const struct launch_analysis *analysis;
 	const struct fix *fix;
 	struct execution results[SIDE_COUNT];
 	struct arena *arena;
@@ -29,7 +30,7 @@ static void execute_side(void *context, size_t index)
 					 &executions->fix->variations[side], executions->arena);
 }
 
-struct tested_fix fix_try(struct launch_analysis *analysis, const struct fix *fix)
+struct tested_fix fix_try(const struct launch_analysis *analysis, const struct fix *fix)
 {
 	SCOPED_ARENA(arena);
 	struct fix_executions executions = {analysis, fix, .arena = &arena};
@@ -54,14 +55,14 @@ struct tested_fix fix_try(struct launch_analysis *analysis, const struct fix *fi
 	if (!outputs[REFERENCE] || !outputs[OTHER])
 		return tested;
 
-	struct judgement judgement = runner_compare(analysis->runner, &analysis->launch,
+	struct judgement judgement = runner_compare(analysis->runner, analysis->launch,
 						    outputs[REFERENCE], outputs[OTHER], &arena);
 	tested.agreement = analysis_agreement(analysis, outputs[REFERENCE], outputs[OTHER]);
 	tested.remaining = difference_error(judgement.differences);
 	return tested;
 }
 
-struct tested_fix fix_try_on_both(struct launch_analysis *analysis,
+struct tested_fix fix_try_on_both(const struct launch_analysis *analysis,
 				  const struct variation *variation)
 {
 	return fix_try(analysis, &(struct fix){.setups = {analysis->sides[REFERENCE].setup,
@@ -70,7 +71,7 @@ struct tested_fix fix_try_on_both(struct launch_analysis *analysis,
 }
 
 /* The shortest of several times, since the first may generate code and any may be disturbed. */
-static uint64_t best_time(struct launch_analysis *analysis, const struct setup *setup,
+static uint64_t best_time(const struct launch_analysis *analysis, const struct setup *setup,
 			  const struct variation *given)
 {
 	struct variation variation = given ? *given : (struct variation){0};
@@ -95,7 +96,7 @@ static uint64_t best_time(struct launch_analysis *analysis, const struct setup *
 	return best;
 }
 
-void remedy_measure_cost(struct launch_analysis *analysis, struct remedy *remedy,
+static void measure_cost(const struct launch_analysis *analysis, struct remedy *remedy,
 			 const struct setup *before, const struct setup *after,
 			 const struct variation *variation)
 {
@@ -124,32 +125,49 @@ static size_t side_to_time(const struct launch_analysis *analysis, const struct 
 	return tested->has_effect[OTHER] ? OTHER : REFERENCE;
 }
 
-void remedy_from_fix(struct launch_analysis *analysis, struct finding *finding,
-		     const struct tested_fix *tested, const char *action)
+static const char *lasting_copy(const struct launch_analysis *analysis, const char *text)
+{
+	return text ? must(arena_strdup(analysis->result_arena, text)) : NULL;
+}
+
+static struct remedy describe(const struct launch_analysis *analysis, const struct setup *before,
+			      const struct setup *after, const struct variation *variation)
+{
+	const struct launch *range = variation->range;
+	struct remedy remedy = {
+		.is_verified = true,
+		.added_flags = lasting_copy(analysis, variation->added_flags),
+		.dropped_flags = lasting_copy(analysis, variation->dropped_flags),
+		.preamble = lasting_copy(analysis, variation->preamble),
+		.patch = source_patch(analysis, variation->preamble, variation->texts),
+	};
+
+	if (range)
+		remedy.local_size =
+			ndrange_text(range->local, range->dimensions, analysis->result_arena);
+	measure_cost(analysis, &remedy, before, after, variation);
+	return remedy;
+}
+
+struct remedy remedy_from_fix(const struct launch_analysis *analysis,
+			      const struct tested_fix *tested)
 {
 	size_t side = side_to_time(analysis, tested);
 	const struct variation *variation = &tested->fix.variations[side];
+	struct remedy remedy = describe(analysis, &analysis->sides[side].setup,
+					&tested->fix.setups[side], variation);
 
 	assert(tested->agreement != AGREEMENT_NONE);
-	finding->remedy = (struct remedy){
-		analysis_printf(analysis, "%s. The sides then %s.", action,
-				agreement_text(tested->agreement)),
-		true, source_patch(analysis, variation->preamble, variation->texts), .launches = 1};
-	remedy_measure_cost(analysis, &finding->remedy, &analysis->sides[side].setup,
-			    &tested->fix.setups[side], variation);
-	/* A changed range fits only this launch, so it is not kept for others. */
-	if (variation->range || analysis->fix)
-		return;
-	analysis->fix = must(arena_copy(analysis->result_arena, &tested->fix, sizeof tested->fix));
-	analysis->fix->finding = finding;
+	remedy.agreement = tested->agreement;
+	/* A changed range or input fits only this launch, so the fix is not kept for others. */
+	if (!variation->range && !variation->inputs && !variation->arguments)
+		remedy.fix =
+			must(arena_copy(analysis->result_arena, &tested->fix, sizeof tested->fix));
+	return remedy;
 }
 
-const char *flag_change_text(struct launch_analysis *analysis, const char *with,
-			     const char *without)
+struct remedy remedy_from_variation(const struct launch_analysis *analysis,
+				    const struct setup *setup, const struct variation *variation)
 {
-	assert(with || without);
-	if (with && without)
-		return analysis_printf(analysis, "build with %s in place of %s", with, without);
-	return analysis_printf(analysis, "build %s %s", with ? "with" : "without",
-			       with ? with : without);
+	return describe(analysis, setup, setup, variation);
 }

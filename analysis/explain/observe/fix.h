@@ -19,20 +19,13 @@ struct tested_fix {
  * executed. For remedy_from_fix(), what the variation points to must live as long as the
  * explanation.
  */
-struct tested_fix fix_try_on_both(struct launch_analysis *analysis,
+struct tested_fix fix_try_on_both(const struct launch_analysis *analysis,
 				  const struct variation *variation);
 /* A side whose setup has no target is not executed, and keeps its outputs. */
-struct tested_fix fix_try(struct launch_analysis *analysis, const struct fix *fix);
-/*
- * Makes a successful fix the finding's remedy, and keeps it for the kernel's other launches.
- * `action` is a sentence without its full stop.
- */
-void remedy_from_fix(struct launch_analysis *analysis, struct finding *finding,
-		     const struct tested_fix *tested, const char *action);
-/* "build with A in place of B". One of the two may be NULL. */
-const char *flag_change_text(struct launch_analysis *analysis, const char *with,
-			     const char *without);
-/* Times the kernel unchanged in the setup `before`, and with the variation in `after`. */
-void remedy_measure_cost(struct launch_analysis *analysis, struct remedy *remedy,
-			 const struct setup *before, const struct setup *after,
-			 const struct variation *variation);
+struct tested_fix fix_try(const struct launch_analysis *analysis, const struct fix *fix);
+/* Describes a fix that made the sides agree, and measures its cost. */
+struct remedy remedy_from_fix(const struct launch_analysis *analysis,
+			      const struct tested_fix *tested);
+/* Describes a variation that removed some other symptom in `setup`, and measures its cost. */
+struct remedy remedy_from_variation(const struct launch_analysis *analysis,
+				    const struct setup *setup, const struct variation *variation);

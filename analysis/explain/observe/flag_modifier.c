@@ -18,31 +18,16 @@ static struct flag_history recorded_history(const struct launch_analysis *analys
 {
 	struct reader *reader = analysis->explainer->reader;
 	struct error ignored;
-	const struct build *build = reader_build(reader, analysis->launch.kernel->build, &ignored);
+	const struct build *build = reader_build(reader, analysis->launch->kernel->build, &ignored);
 
-	return build ? flag_history_of(reader_run(reader), analysis->launch.recorded, build, arena)
+	return build ? flag_history_of(reader_run(reader), analysis->launch->recorded, build, arena)
 		     : (struct flag_history){0};
 }
 
-const char *flag_modifier_name(struct launch_analysis *analysis, const struct flag *flag)
+const char *flag_modifier_name(const struct launch_analysis *analysis, const struct flag *flag)
 {
-	struct flag_history history = recorded_history(analysis, &analysis->scratch);
+	struct flag_history history = recorded_history(analysis, analysis->scratch);
 	const char *adder = modifier_of(&history.injected, flag);
 
 	return adder ? adder : modifier_of(&history.removed, flag);
-}
-
-void add_flag_modifier_evidence(struct launch_analysis *analysis, struct finding *finding,
-				const struct flag *flag)
-{
-	struct flag_history history = recorded_history(analysis, &analysis->scratch);
-	const char *adder = modifier_of(&history.injected, flag),
-		   *remover = modifier_of(&history.removed, flag);
-	if (adder)
-		add_evidence(analysis, finding,
-			     "In the recording, %s added %s to the application's flags", adder,
-			     flag->text);
-	if (remover)
-		add_evidence(analysis, finding, "The application asked for %s, and %s removed it",
-			     flag->text, remover);
 }

@@ -4,7 +4,4 @@
 #include "analysis/explain/observe/launch_analysis.h"
 
 /* The name of what added the flag to the launch's recorded build or removed it; or NULL. */
-const char *flag_modifier_name(struct launch_analysis *analysis, const struct flag *flag);
-/* Adds a sentence about that change to the evidence, if there was one. */
-void add_flag_modifier_evidence(struct launch_analysis *analysis, struct finding *finding,
-				const struct flag *flag);
+const char *flag_modifier_name(const struct launch_analysis *analysis, const struct flag *flag);

@@ -3,124 +3,94 @@
 
 #include <inttypes.h>
 
-struct instrumented_pair *instrumented_pair_open(struct launch_analysis *analysis,
+struct instrumented_pair *instrumented_pair_open(const struct launch_analysis *analysis,
 						 const struct side_result *reference,
 						 const struct side_result *other,
 						 const struct difference *difference)
 {
-	struct instrumented_pair *facts = must(arena_alloc(&analysis->scratch, 1, sizeof *facts));
+	struct instrumented_pair *instrumented =
+		must(arena_alloc(analysis->scratch, 1, sizeof *instrumented));
 
-	*facts = (struct instrumented_pair){
+	*instrumented = (struct instrumented_pair){
 		analysis,
 		{*reference, *other},
 		{.outputs = {reference->outputs, other->outputs}, .difference = difference},
 		.reason = "no side can be run"};
 	for (size_t i = 0; i < SIDE_COUNT; i++)
-		if (facts->sides[i].setup.target)
-			facts->pair.codes[i] =
-				code_open(analysis->runner, &analysis->launch,
-					  &facts->sides[i].setup, analysis->has_program_variables,
-					  &facts->reason, analysis->result_arena);
-	if (instrumented_pair_code(facts))
-		facts->reason = NULL;
-	else
-		note_skipped(analysis, "reading the source", facts->reason);
-	return facts;
+		if (instrumented->sides[i].setup.target)
+			instrumented->pair.codes[i] = code_open(
+				analysis->runner, analysis->launch, &instrumented->sides[i].setup,
+				analysis->has_program_variables, &instrumented->reason,
+				analysis->result_arena);
+	if (instrumented_pair_code(instrumented))
+		instrumented->reason = NULL;
+	return instrumented;
 }
 
-struct instrumented_pair *analysis_instrumented_pair(struct launch_analysis *analysis)
+struct instrumented_pair *analysis_instrumented_pair(const struct launch_analysis *analysis)
 {
-	if (!analysis->facts)
-		analysis->facts =
+	if (!analysis->cache->instrumented)
+		analysis->cache->instrumented =
 			instrumented_pair_open(analysis, &analysis->sides[REFERENCE],
 					       &analysis->sides[OTHER], analysis->difference);
-	return analysis->facts;
+	return analysis->cache->instrumented;
 }
 
-const struct code *instrumented_pair_code(const struct instrumented_pair *facts)
+const struct code *instrumented_pair_code(const struct instrumented_pair *instrumented)
 {
-	const struct code *const *codes = facts->pair.codes;
+	const struct code *const *codes = instrumented->pair.codes;
 
 	return codes[OTHER] ? codes[OTHER] : codes[REFERENCE];
 }
 
-const struct site *instrumented_pair_sites(const struct instrumented_pair *facts, size_t *count)
+const struct site *instrumented_pair_sites(const struct instrumented_pair *instrumented,
+					   size_t *count)
 {
 	*count = 0;
-	return instrumented_pair_code(facts) ? code_sites(instrumented_pair_code(facts), count)
-					     : NULL;
+	return instrumented_pair_code(instrumented)
+		       ? code_sites(instrumented_pair_code(instrumented), count)
+		       : NULL;
 }
 
-static const char *no_values_reason(const struct instrumented_pair *facts)
+static const char *no_values_reason(const struct instrumented_pair *instrumented)
 {
-	if (facts->reason)
-		return facts->reason;
-	if (!facts->pair.difference)
+	if (instrumented->reason)
+		return instrumented->reason;
+	if (!instrumented->pair.difference)
 		return "one side gave no result";
-	return facts->pair.difference->unmeasured ? "the capture lacks the recorded values" : NULL;
+	return instrumented->pair.difference->unmeasured ? "the capture lacks the recorded values"
+							 : NULL;
 }
 
-const struct trace *instrumented_pair_trace(struct instrumented_pair *facts)
+const struct trace *instrumented_pair_trace(struct instrumented_pair *instrumented)
 {
-	struct launch_analysis *analysis = facts->analysis;
-	struct trace trace = {.reason = no_values_reason(facts)};
+	const struct launch_analysis *analysis = instrumented->analysis;
+	struct trace trace = {.reason = no_values_reason(instrumented)};
 
-	if (facts->trace)
-		return facts->trace;
-	explainer_show_progress(analysis->explainer, analysis->launch.kernel->name, "tracing");
+	if (instrumented->trace)
+		return instrumented->trace;
+	explainer_show_progress(analysis->explainer, analysis->launch->kernel->name, "tracing");
 	if (!trace.reason)
-		trace = trace_difference(&facts->pair, analysis->result_arena);
-	facts->trace = must(arena_copy(&analysis->scratch, &trace, sizeof trace));
-	return facts->trace;
+		trace = trace_difference(&instrumented->pair, analysis->result_arena);
+	instrumented->trace = must(arena_copy(analysis->scratch, &trace, sizeof trace));
+	return instrumented->trace;
 }
 
-const struct rounding *instrumented_pair_rounding(struct instrumented_pair *facts)
+const struct rounding *instrumented_pair_rounding(struct instrumented_pair *instrumented)
 {
-	struct launch_analysis *analysis = facts->analysis;
+	const struct launch_analysis *analysis = instrumented->analysis;
 	struct rounding rounding = {ROUNDING_UNKNOWN, NULL};
 
-	if (facts->rounding)
-		return facts->rounding;
-	explainer_show_progress(analysis->explainer, analysis->launch.kernel->name,
+	if (instrumented->rounding)
+		return instrumented->rounding;
+	explainer_show_progress(analysis->explainer, analysis->launch->kernel->name,
 				"rounding otherwise");
-	if (no_values_reason(facts))
+	if (no_values_reason(instrumented))
 		rounding.text =
 			analysis_printf(analysis, "Whether rounding can do this is not known: %s",
-					no_values_reason(facts));
+					no_values_reason(instrumented));
 	else
-		rounding = rounding_explains(&facts->pair, analysis->result_arena);
-	rounding.text = capitalised(analysis, rounding.text);
-	facts->rounding = must(arena_copy(&analysis->scratch, &rounding, sizeof rounding));
-	return facts->rounding;
-}
-
-void instrumented_pair_cite_operation(struct instrumented_pair *facts, struct finding *finding,
-				      const struct traced_operation *operation)
-{
-	const struct trace *trace = instrumented_pair_trace(facts);
-	struct launch_analysis *analysis = facts->analysis;
-
-	if (!operation && trace->log_sensitive) {
-		finding->location = *trace->log_sensitive;
-		add_evidence(analysis, finding,
-			     "The difference goes when line %" PRIu64 " is watched",
-			     trace->log_sensitive->line);
-	}
-	if (!operation && trace->retyped) {
-		finding->location = *trace->retyped;
-		add_evidence(analysis, finding,
-			     "The sides part at line %" PRIu64
-			     ", which they compute in different precisions",
-			     trace->retyped->line);
-	}
-	if (!operation)
-		return;
-	finding->location = operation->location;
-	finding->operation = operation;
-	for (size_t i = 0; i < SIDE_COUNT; i++)
-		finding->sides[i] = facts->sides[i].name;
-	if (trace->amplifier && trace->amplifier != operation && operation == trace->first)
-		add_evidence(analysis, finding,
-			     "It grows at line %" PRIu64 ", where %s comes out otherwise",
-			     trace->amplifier->location.line, trace->amplifier->expression);
+		rounding = rounding_explains(&instrumented->pair, analysis->result_arena);
+	instrumented->rounding = must(arena_copy(analysis->scratch, &rounding, sizeof rounding));
+	return instrumented->rounding;
 }

@@ -7,7 +7,7 @@
 #include "analysis/instrument/trace/trace.h"
 
 struct instrumented_pair {
-	struct launch_analysis *analysis;
+	const struct launch_analysis *analysis;
 	struct side_result sides[SIDE_COUNT];
 	struct result_pair pair;
 	/* Why neither side's source could be read, or NULL. */
@@ -17,23 +17,17 @@ struct instrumented_pair {
 	const struct precision *precision;
 };
 
-/* The facts about the analysis's own sides and difference. */
-struct instrumented_pair *analysis_instrumented_pair(struct launch_analysis *analysis);
-/* The facts about any two sides. They live as long as the analysis. */
-struct instrumented_pair *instrumented_pair_open(struct launch_analysis *analysis,
+/* For the analysis's own sides and difference. */
+struct instrumented_pair *analysis_instrumented_pair(const struct launch_analysis *analysis);
+/* For any two sides. The result lives as long as the analysis. */
+struct instrumented_pair *instrumented_pair_open(const struct launch_analysis *analysis,
 						 const struct side_result *reference,
 						 const struct side_result *other,
 						 const struct difference *difference);
 
 /* The other side's code, or else the reference's; NULL if neither could be read. */
-const struct code *instrumented_pair_code(const struct instrumented_pair *facts);
-const struct site *instrumented_pair_sites(const struct instrumented_pair *facts, size_t *count);
-const struct trace *instrumented_pair_trace(struct instrumented_pair *facts);
-const struct rounding *instrumented_pair_rounding(struct instrumented_pair *facts);
-
-/*
- * Gives the finding the operation's line and values, and says where the difference grew. If
- * `operation` is NULL, uses whatever line the trace has found instead.
- */
-void instrumented_pair_cite_operation(struct instrumented_pair *facts, struct finding *finding,
-				      const struct traced_operation *operation);
+const struct code *instrumented_pair_code(const struct instrumented_pair *instrumented);
+const struct site *instrumented_pair_sites(const struct instrumented_pair *instrumented,
+					   size_t *count);
+const struct trace *instrumented_pair_trace(struct instrumented_pair *instrumented);
+const struct rounding *instrumented_pair_rounding(struct instrumented_pair *instrumented);

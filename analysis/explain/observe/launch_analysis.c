@@ -2,6 +2,7 @@
 #include "analysis/explain/observe/launch_analysis.h"
 
 #include <inttypes.h>
+#include <stdarg.h>
 
 #include "replay/runner/compile/untested.h"
 #include "replay/runner/context_properties.h"
@@ -10,7 +11,7 @@
 
 static void name_sides(struct launch_analysis *analysis, const struct target *other)
 {
-	const struct device *devices[SIDE_COUNT] = {analysis->launch.recorded, &other->device};
+	const struct device *devices[SIDE_COUNT] = {analysis->launch->recorded, &other->device};
 	const char *titles[SIDE_COUNT] = {device_title(devices[REFERENCE]),
 					  device_title(devices[OTHER])};
 	const char *roles[SIDE_COUNT] = {"the recording",
@@ -44,10 +45,10 @@ static void choose_check_side(struct launch_analysis *analysis)
 	analysis->check_side.setup = choices[0];
 	for (size_t i = 0; i < COUNT_OF(choices) && !analysis->texts.count; i++) {
 		const struct recipe *recipe =
-			runner_recipe(analysis->runner, &analysis->launch, &choices[i]);
+			runner_recipe(analysis->runner, analysis->launch, &choices[i]);
 
 		if (recipe && !recipe->reason)
-			analysis->texts = recipe_texts(recipe, &analysis->scratch);
+			analysis->texts = recipe_texts(recipe, analysis->scratch);
 		if (analysis->texts.count)
 			analysis->check_side.setup = choices[i];
 	}
@@ -58,7 +59,7 @@ static void choose_check_side(struct launch_analysis *analysis)
  * Whether the launch gives its recorded result with the program's variables at their initial
  * values.
  */
-static bool reproduces_in_isolation(struct launch_analysis *analysis)
+static bool reproduces_in_isolation(const struct launch_analysis *analysis)
 {
 	SCOPED_ARENA(arena);
 	const struct side_result *reference = &analysis->sides[REFERENCE];
@@ -71,7 +72,7 @@ static bool reproduces_in_isolation(struct launch_analysis *analysis)
 static const char *check_program_variables(struct launch_analysis *analysis, struct error *err)
 {
 	struct explainer *explainer = analysis->explainer;
-	const struct prepared_launch *launch = &analysis->launch;
+	const struct prepared_launch *launch = analysis->launch;
 	const struct build *build = reader_build(explainer->reader, launch->kernel->build, err);
 	int has_globals =
 		build ? build_has_globals(runner_types(explainer->runner), build, err) : -1;
@@ -89,12 +90,19 @@ static const char *check_program_variables(struct launch_analysis *analysis, str
 const char *analysis_open(struct launch_analysis *analysis, struct explainer *explainer,
 			  const struct command *command)
 {
-	struct prepared_launch *launch = &analysis->launch;
+	struct launch_cache *shared = must(calloc(1, sizeof *shared));
+	struct prepared_launch *launch = &shared->launch;
 	const struct target *other;
 	struct error err;
 
-	*analysis = (struct launch_analysis){explainer, explainer->runner,
-					     .result_arena = &explainer->explanation->arena};
+	*analysis = (struct launch_analysis){
+		explainer,
+		explainer->runner,
+		launch,
+		.shared = shared,
+		.cache = must(arena_alloc(&shared->scratch, 1, sizeof(struct pair_cache))),
+		.scratch = &shared->scratch,
+		.result_arena = &explainer->explanation->arena};
 
 	const char *reason = why_not_replayable(command, analysis->result_arena);
 	if (reason)
@@ -134,24 +142,25 @@ const char *analysis_open(struct launch_analysis *analysis, struct explainer *ex
 void analysis_close(struct launch_analysis *analysis)
 {
 	runner_release_workers(analysis->runner);
-	prepared_launch_free(&analysis->launch);
-	arena_free(&analysis->scratch);
+	prepared_launch_free(analysis->launch);
+	arena_free(analysis->scratch);
+	free(analysis->shared);
 }
 
-struct execution analysis_execute(struct launch_analysis *analysis, const struct setup *setup,
+struct execution analysis_execute(const struct launch_analysis *analysis, const struct setup *setup,
 				  const struct variation *given, struct arena *arena)
 {
 	struct variation variation = given ? *given : (struct variation){0};
 
 	variation.is_isolated |= analysis->has_program_variables;
-	return runner_execute(analysis->runner, &analysis->launch, setup, &variation, arena);
+	return runner_execute(analysis->runner, analysis->launch, setup, &variation, arena);
 }
 
-const struct byte_source *analysis_outputs(struct launch_analysis *analysis,
+const struct byte_source *analysis_outputs(const struct launch_analysis *analysis,
 					   const struct setup *setup,
 					   const struct variation *variation)
 {
-	return analysis_execute(analysis, setup, variation, &analysis->scratch).outputs;
+	return analysis_execute(analysis, setup, variation, analysis->scratch).outputs;
 }
 
 static struct difference *worst_of(const struct judgement *judgement)
@@ -164,29 +173,30 @@ struct execution analysis_compare(struct launch_analysis *analysis, struct arena
 	struct explainer *explainer = analysis->explainer;
 	struct side_result *other = &analysis->sides[OTHER];
 	struct setup setup = {other->setup.target, &explainer->as_given};
-	struct execution result = analysis_execute(analysis, &setup, NULL, &analysis->scratch);
+	struct execution result = analysis_execute(analysis, &setup, NULL, analysis->scratch);
 	struct judgement judgement = {0};
 	struct error err;
 
 	other->outputs = result.outputs;
 	other->reason = result.reason;
+	analysis->has_crashed = crashed_or_hung(&result);
 	if (result.outputs && analysis->sides[REFERENCE].outputs &&
 	    launch_compare(explainer->settings.compare_options, runner_types(explainer->runner),
-			   &analysis->launch.command, result.outputs, &judgement, arena, &err) < 0)
+			   &analysis->launch->command, result.outputs, &judgement, arena, &err) < 0)
 		runner_fail(explainer->runner, &err);
 	if (judgement.verdict == VERDICT_SKIPPED)
 		analysis->sides[REFERENCE].reason =
 			analysis_printf(analysis, "%s", judgement.reason);
 
 	const char *doubt = judgement.verdict == VERDICT_DIVERGED
-				    ? context_doubt(explainer->reader, &analysis->launch.command,
-						    &setup.target->device, &analysis->scratch)
+				    ? context_doubt(explainer->reader, &analysis->launch->command,
+						    &setup.target->device, analysis->scratch)
 				    : NULL;
 	if (doubt)
 		analysis->sides[REFERENCE].reason = analysis_printf(analysis, "%s", doubt);
 	analysis->difference = doubt ? NULL : worst_of(&judgement);
 
-	const struct recipe *recipe = runner_recipe(analysis->runner, &analysis->launch, &setup);
+	const struct recipe *recipe = runner_recipe(analysis->runner, analysis->launch, &setup);
 	const char *untested = recipe ? recipe->untested : NULL;
 	if (result.is_retry && result.outputs)
 		untested = CRASHED_BEFORE_RETRY;
@@ -196,36 +206,19 @@ struct execution analysis_compare(struct launch_analysis *analysis, struct arena
 	return result;
 }
 
-void analysis_replace_other_side(struct launch_analysis *analysis, struct setup setup,
-				 const struct byte_source *outputs)
-{
-	struct side_result *other = &analysis->sides[OTHER];
-	const char *expected = analysis->difference ? analysis->difference->expected : NULL;
-	struct difference *difference =
-		analysis_difference(analysis, analysis->sides[REFERENCE].outputs, outputs);
-
-	*other = (struct side_result){other->name, setup, .outputs = outputs};
-	if (difference)
-		difference->expected = expected;
-	analysis->difference = difference;
-	analysis->is_explained = !analysis->difference;
-	analysis->ranges[OTHER] = NULL;
-	analysis->facts = NULL;
-}
-
-struct difference *analysis_difference(struct launch_analysis *analysis,
+struct difference *analysis_difference(const struct launch_analysis *analysis,
 				       const struct byte_source *a, const struct byte_source *b)
 {
 	if (!a || !b)
 		return NULL;
 
 	struct judgement judgement =
-		runner_compare(analysis->runner, &analysis->launch, a, b, analysis->result_arena);
+		runner_compare(analysis->runner, analysis->launch, a, b, analysis->result_arena);
 	return worst_of(&judgement);
 }
 
-enum agreement analysis_agreement(struct launch_analysis *analysis, const struct byte_source *a,
-				  const struct byte_source *b)
+enum agreement analysis_agreement(const struct launch_analysis *analysis,
+				  const struct byte_source *a, const struct byte_source *b)
 {
 	SCOPED_ARENA(arena);
 
@@ -233,7 +226,7 @@ enum agreement analysis_agreement(struct launch_analysis *analysis, const struct
 		return AGREEMENT_NONE;
 
 	struct judgement judgement =
-		runner_compare(analysis->runner, &analysis->launch, a, b, &arena);
+		runner_compare(analysis->runner, analysis->launch, a, b, &arena);
 	if (judgement.verdict == VERDICT_IDENTICAL)
 		return AGREEMENT_EXACT;
 	if (judgement.verdict == VERDICT_CLOSE)
@@ -244,22 +237,10 @@ enum agreement analysis_agreement(struct launch_analysis *analysis, const struct
 	return AGREEMENT_NONE;
 }
 
-bool analysis_same(struct launch_analysis *analysis, const struct byte_source *a,
+bool analysis_same(const struct launch_analysis *analysis, const struct byte_source *a,
 		   const struct byte_source *b)
 {
-	return runner_same_outputs(analysis->runner, &analysis->launch, a, b);
-}
-
-const char *agreement_text(enum agreement agreement)
-{
-	static const char *const texts[] = {
-		[AGREEMENT_NONE] = "differ",
-		[AGREEMENT_ROUNDING] = "agree but for rounding",
-		[AGREEMENT_TOLERANCE] = "agree within the tolerance",
-		[AGREEMENT_EXACT] = "agree bit for bit",
-	};
-
-	return texts[agreement];
+	return runner_same_outputs(analysis->runner, analysis->launch, a, b);
 }
 
 /* The unit of a program that was compiled from `build`; or, if that is 0, its first unit. */
@@ -274,9 +255,9 @@ static const struct recipe *find_recipe(const struct recipe *recipe, uint64_t bu
 	return recipe->form != FORM_LINKED && (!build || recipe->used->id == build) ? recipe : NULL;
 }
 
-struct flags analysis_flags(struct launch_analysis *analysis, const struct setup *setup)
+struct flags analysis_flags(const struct launch_analysis *analysis, const struct setup *setup)
 {
-	const struct recipe *program = runner_recipe(analysis->runner, &analysis->launch, setup);
+	const struct recipe *program = runner_recipe(analysis->runner, analysis->launch, setup);
 	const struct recipe *recipe =
 		program ? find_recipe(program, analysis->signature->build) : NULL;
 
@@ -285,10 +266,10 @@ struct flags analysis_flags(struct launch_analysis *analysis, const struct setup
 	return recipe ? recipe->flags : (struct flags){0};
 }
 
-const char *analysis_build_log(struct launch_analysis *analysis, size_t side)
+const char *analysis_build_log(const struct launch_analysis *analysis, size_t side)
 {
 	const struct recipe *recipe =
-		runner_recipe(analysis->runner, &analysis->launch, &analysis->sides[OTHER].setup);
+		runner_recipe(analysis->runner, analysis->launch, &analysis->sides[OTHER].setup);
 
 	if (!recipe)
 		return NULL;
@@ -298,9 +279,9 @@ const char *analysis_build_log(struct launch_analysis *analysis, size_t side)
 	return log && strstr(log, "warning") ? log : NULL;
 }
 
-const char *analysis_argument_text(struct launch_analysis *analysis, uint64_t access)
+const char *analysis_argument_text(const struct launch_analysis *analysis, uint64_t access)
 {
-	const struct command *command = &analysis->launch.command;
+	const struct command *command = &analysis->launch->command;
 
 	for (size_t i = 0; i < command->argument_count; i++) {
 		const char *name = analysis->signature->parameters[i].name;
@@ -310,4 +291,15 @@ const char *analysis_argument_text(struct launch_analysis *analysis, uint64_t ac
 				     : analysis_printf(analysis, "argument %zu", i);
 	}
 	return analysis_printf(analysis, "memory %" PRIu64, command->accesses[access].memory);
+}
+
+const char *analysis_printf(const struct launch_analysis *analysis, const char *format, ...)
+{
+	char text[1024];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(text, sizeof text, format, args);
+	va_end(args);
+	return must(arena_strdup(analysis->result_arena, text));
 }

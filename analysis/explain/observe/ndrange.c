@@ -67,7 +67,7 @@ bool kernel_may_use_groups(const struct launch_analysis *analysis)
 	       source_mentions(analysis, "group") || source_mentions(analysis, "barrier");
 }
 
-static void probe_local_size(struct launch_analysis *analysis, const struct setup *setup,
+static void probe_local_size(const struct launch_analysis *analysis, const struct setup *setup,
 			     struct launch *range)
 {
 	SCOPED_ARENA(arena);
@@ -76,10 +76,9 @@ static void probe_local_size(struct launch_analysis *analysis, const struct setu
 
 	memset(from_zero.offset, 0, sizeof from_zero.offset);
 
-	struct execution result =
-		runner_probe(analysis->runner, &analysis->launch, setup,
-			     &(struct variation){.range = &from_zero},
-			     &(struct probe){size_probe, .data.size = sizeof sizes}, &arena);
+	struct execution result = runner_probe(
+		analysis->runner, analysis->launch, setup, &(struct variation){.range = &from_zero},
+		&(struct probe){size_probe, .data.size = sizeof sizes}, &arena);
 	if (!result.outputs)
 		return;
 	memcpy(sizes, result.outputs->data, sizeof sizes);
@@ -87,19 +86,19 @@ static void probe_local_size(struct launch_analysis *analysis, const struct setu
 		range->local[d] = sizes[d];
 }
 
-const struct launch *analysis_range(struct launch_analysis *analysis, size_t side)
+const struct launch *analysis_range(const struct launch_analysis *analysis, size_t side)
 {
 	const struct setup *setup = &analysis->sides[side].setup;
 
-	if (analysis->ranges[side])
-		return analysis->ranges[side];
+	if (analysis->cache->ranges[side])
+		return analysis->cache->ranges[side];
 
 	struct launch *range = must(arena_copy(analysis->result_arena,
-					       &analysis->launch.command.launch, sizeof *range));
+					       &analysis->launch->command.launch, sizeof *range));
 	if (setup->side->local[0])
 		memcpy(range->local, setup->side->local, range->dimensions * sizeof *range->local);
 	if (!range->local[0] && kernel_may_use_groups(analysis))
 		probe_local_size(analysis, setup, range);
-	analysis->ranges[side] = range;
+	analysis->cache->ranges[side] = range;
 	return range;
 }

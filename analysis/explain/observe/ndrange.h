@@ -9,7 +9,7 @@ bool kernel_may_use_groups(const struct launch_analysis *analysis);
  * A side's range. If the application left the work-group size open and it may matter, this has the
  * size that the side's runtime chooses.
  */
-const struct launch *analysis_range(struct launch_analysis *analysis, size_t side);
+const struct launch *analysis_range(const struct launch_analysis *analysis, size_t side);
 
 /* The product of the sizes; UINT64_MAX on overflow. */
 uint64_t ndrange_items(const uint64_t sizes[3], uint64_t dimensions);

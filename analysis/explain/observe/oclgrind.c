@@ -73,7 +73,7 @@ static bool asks_for_version_3(const struct flag *flag)
 }
 
 /* The flag that replaces -cl-std=CL3.x. An Oclgrind that reports OpenCL 1.2 rejects those. */
-static const char *language_flag(struct launch_analysis *analysis, const struct setup *setup)
+static const char *language_flag(const struct launch_analysis *analysis, const struct setup *setup)
 {
 	struct flags all = analysis_flags(analysis, setup);
 
@@ -88,7 +88,7 @@ static const char *language_flag(struct launch_analysis *analysis, const struct 
  * The flags to drop. Oclgrind rejects other vendors' flags, which do not affect the program's
  * meaning.
  */
-static const char *foreign_flags(struct launch_analysis *analysis, const struct setup *setup,
+static const char *foreign_flags(const struct launch_analysis *analysis, const struct setup *setup,
 				 struct arena *arena)
 {
 	struct flags all = analysis_flags(analysis, setup), foreign = {0};
@@ -143,11 +143,11 @@ static const char *failure_reason(const struct execution *result,
 			      : NULL;
 }
 
-static struct execution execute(struct launch_analysis *analysis, struct oclgrind_run *oclgrind,
-				const struct variation *given, enum remap_order order,
-				uint64_t limit_ns)
+static struct execution execute(const struct launch_analysis *analysis,
+				struct oclgrind_run *oclgrind, const struct variation *given,
+				enum remap_order order, uint64_t limit_ns)
 {
-	struct arena *arena = &analysis->scratch;
+	struct arena *arena = analysis->scratch;
 	struct setup setup = {analysis->explainer->oclgrind_target,
 			      analysis->check_side.setup.side};
 	struct variation variation = given ? *given : (struct variation){0};
@@ -191,7 +191,7 @@ static struct execution execute(struct launch_analysis *analysis, struct oclgrin
 }
 
 /* Oclgrind fails on some kernels only when it checks uninitialised values, or only unoptimised. */
-static struct execution execute_with_fallbacks(struct launch_analysis *analysis,
+static struct execution execute_with_fallbacks(const struct launch_analysis *analysis,
 					       struct oclgrind_run *oclgrind)
 {
 	for (;;) {
@@ -211,7 +211,8 @@ static struct execution execute_with_fallbacks(struct launch_analysis *analysis,
  * After a timeout, tries a smaller sample. Following up a report takes several reruns, which must
  * finish.
  */
-static void execute_smaller_sample(struct launch_analysis *analysis, struct oclgrind_run *oclgrind)
+static void execute_smaller_sample(const struct launch_analysis *analysis,
+				   struct oclgrind_run *oclgrind)
 {
 	struct oclgrind_run smaller = *oclgrind;
 
@@ -229,8 +230,9 @@ static void execute_smaller_sample(struct launch_analysis *analysis, struct oclg
 }
 
 /* Replaces `oclgrind` by an execution of `part`. False if that fails and reports nothing. */
-static bool execute_larger_part(struct launch_analysis *analysis, struct oclgrind_run *oclgrind,
-				struct launch part, uint64_t limit_ns)
+static bool execute_larger_part(const struct launch_analysis *analysis,
+				struct oclgrind_run *oclgrind, struct launch part,
+				uint64_t limit_ns)
 {
 	struct oclgrind_run larger = *oclgrind;
 
@@ -247,7 +249,8 @@ static bool execute_larger_part(struct launch_analysis *analysis, struct oclgrin
  * short of a launch that would have fitted. Only a check of all work-groups rules out a race
  * between any two, so that is worth twice the usual time.
  */
-static void execute_whole_if_near(struct launch_analysis *analysis, struct oclgrind_run *oclgrind)
+static void execute_whole_if_near(const struct launch_analysis *analysis,
+				  struct oclgrind_run *oclgrind)
 {
 	uint64_t allowed_ns = 2 * target_duration(analysis);
 	uint64_t group_ns = oclgrind->duration_ns / ndrange_groups(&oclgrind->part);
@@ -256,7 +259,8 @@ static void execute_whole_if_near(struct launch_analysis *analysis, struct oclgr
 		execute_larger_part(analysis, oclgrind, oclgrind->whole, 2 * allowed_ns);
 }
 
-static void execute_largest_sample(struct launch_analysis *analysis, struct oclgrind_run *oclgrind)
+static void execute_largest_sample(const struct launch_analysis *analysis,
+				   struct oclgrind_run *oclgrind)
 {
 	const struct launch *whole = &oclgrind->whole;
 	uint64_t size = ndrange_items(whole->local, whole->dimensions);
@@ -286,7 +290,7 @@ static void execute_largest_sample(struct launch_analysis *analysis, struct oclg
  * The range with the recorded work-group size, or else the other side's. A large size becomes 1 if
  * the kernel cannot tell, which is faster.
  */
-static struct launch range_to_check(struct launch_analysis *analysis)
+static struct launch range_to_check(const struct launch_analysis *analysis)
 {
 	struct launch range = *analysis_range(analysis, REFERENCE);
 
@@ -300,73 +304,40 @@ static struct launch range_to_check(struct launch_analysis *analysis)
 	return range;
 }
 
-static void note_limits(struct launch_analysis *analysis, const struct oclgrind_run *oclgrind)
+const struct oclgrind_run *analysis_oclgrind_run(const struct launch_analysis *analysis)
 {
-	if (oclgrind->reason && !oclgrind->reports.count)
-		note_skipped(analysis, "Oclgrind's checks", oclgrind->reason);
-	if (oclgrind->reason)
-		return;
-	if (!oclgrind->checks_races)
-		note_skipped(analysis, "Oclgrind's check for races", "its buffers are too large");
-	if (!oclgrind->checks_uninit)
-		note_skipped(analysis, "Oclgrind's check for uninitialised values",
-			     "it fails there, or takes too long");
-	if (!oclgrind_ran_all_groups(oclgrind))
-		notes_add(&analysis->explainer->explanation->gaps,
-			  "Oclgrind's checks of all work-groups: of large launches it ran only "
-			  "some from each end");
-	if (oclgrind->reports.count)
-		return;
-	if (oclgrind_ran_all_groups(oclgrind))
-		add_ruled_out(
-			analysis, "Oclgrind finds no %s",
-			oclgrind_is_clean(oclgrind)
-				? "race, bad access or uninitialised value in the whole launch"
-				: "fault, but could not make all its checks");
-	else
-		add_ruled_out(analysis, "Oclgrind finds no fault in %s of the %s work-groups",
-			      number_grouped(ndrange_groups(&oclgrind->part)).text,
-			      number_grouped(ndrange_groups(&oclgrind->whole)).text);
-}
+	if (analysis->shared->oclgrind)
+		return analysis->shared->oclgrind;
 
-const struct oclgrind_run *analysis_oclgrind_run(struct launch_analysis *analysis)
-{
-	if (analysis->oclgrind)
-		return analysis->oclgrind;
-
-	struct oclgrind_run *oclgrind = must(arena_alloc(&analysis->scratch, 1, sizeof *oclgrind));
+	struct oclgrind_run *oclgrind = must(arena_alloc(analysis->scratch, 1, sizeof *oclgrind));
 	uint64_t bytes = 0;
 
-	analysis->oclgrind = oclgrind;
+	analysis->shared->oclgrind = oclgrind;
 	if (!analysis->explainer->oclgrind_target || !analysis->texts.count) {
 		oclgrind->reason = analysis->texts.count
 					   ? "Oclgrind is not installed"
 					   : "the capture has no source for some kernels";
-		notes_add(&analysis->explainer->explanation->gaps,
-			  "the checks that give the line of a race, bad access or uninitialised "
-			  "value: %s",
-			  oclgrind->reason);
 		return oclgrind;
 	}
-	for (size_t i = 0; i < analysis->launch.command.access_count; i++)
-		bytes += analysis->launch.inputs[i].size;
+	for (size_t i = 0; i < analysis->launch->command.access_count; i++)
+		bytes += analysis->launch->inputs[i].size;
 	*oclgrind = (struct oclgrind_run){.whole = range_to_check(analysis),
 					  .checks_races = bytes <= MAX_BYTES_FOR_RACES,
 					  .checks_uninit = true};
 	execute_largest_sample(analysis, oclgrind);
-	note_limits(analysis, oclgrind);
 	return oclgrind;
 }
 
-static struct oclgrind_run rerun(struct launch_analysis *analysis, struct oclgrind_run oclgrind,
-				 const struct variation *variation, enum remap_order order)
+static struct oclgrind_run rerun(const struct launch_analysis *analysis,
+				 struct oclgrind_run oclgrind, const struct variation *variation,
+				 enum remap_order order)
 {
 	if (oclgrind.whole.dimensions && (!oclgrind.reason || oclgrind.reports.count))
 		execute(analysis, &oclgrind, variation, order, 4 * target_duration(analysis));
 	return oclgrind;
 }
 
-struct oclgrind_run oclgrind_rerun_focused(struct launch_analysis *analysis,
+struct oclgrind_run oclgrind_rerun_focused(const struct launch_analysis *analysis,
 					   const struct group_focus *focus)
 {
 	struct oclgrind_run oclgrind = *analysis_oclgrind_run(analysis);
@@ -377,13 +348,13 @@ struct oclgrind_run oclgrind_rerun_focused(struct launch_analysis *analysis,
 	return rerun(analysis, oclgrind, NULL, 0);
 }
 
-struct oclgrind_run oclgrind_rerun(struct launch_analysis *analysis,
+struct oclgrind_run oclgrind_rerun(const struct launch_analysis *analysis,
 				   const struct variation *variation)
 {
 	return rerun(analysis, *analysis_oclgrind_run(analysis), variation, 0);
 }
 
-struct oclgrind_run oclgrind_rerun_unchecked(struct launch_analysis *analysis,
+struct oclgrind_run oclgrind_rerun_unchecked(const struct launch_analysis *analysis,
 					     const struct variation *variation,
 					     enum remap_order order)
 {
@@ -393,7 +364,8 @@ struct oclgrind_run oclgrind_rerun_unchecked(struct launch_analysis *analysis,
 	return rerun(analysis, oclgrind, variation, order);
 }
 
-struct oclgrind_run oclgrind_rerun_optimised(struct launch_analysis *analysis, const char *flags)
+struct oclgrind_run oclgrind_rerun_optimised(const struct launch_analysis *analysis,
+					     const char *flags)
 {
 	struct oclgrind_run oclgrind = *analysis_oclgrind_run(analysis);
 

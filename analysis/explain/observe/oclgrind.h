@@ -73,20 +73,21 @@ struct oclgrind_run {
  * The check side's program under Oclgrind, with as many work-groups and checks as time and Oclgrind
  * allow. Executed on first use.
  */
-const struct oclgrind_run *analysis_oclgrind_run(struct launch_analysis *analysis);
+const struct oclgrind_run *analysis_oclgrind_run(const struct launch_analysis *analysis);
 /* Reruns a few work-groups around `focus`, which must live as long as the analysis. */
-struct oclgrind_run oclgrind_rerun_focused(struct launch_analysis *analysis,
+struct oclgrind_run oclgrind_rerun_focused(const struct launch_analysis *analysis,
 					   const struct group_focus *focus);
 /* Reruns the same work-groups with a variation. The result lives as long as the analysis. */
-struct oclgrind_run oclgrind_rerun(struct launch_analysis *analysis,
+struct oclgrind_run oclgrind_rerun(const struct launch_analysis *analysis,
 				   const struct variation *variation);
 /* Reruns without the checks for races and uninitialised values, for speed. `order` may be 0. */
-struct oclgrind_run oclgrind_rerun_unchecked(struct launch_analysis *analysis,
+struct oclgrind_run oclgrind_rerun_unchecked(const struct launch_analysis *analysis,
 					     const struct variation *variation,
 					     enum remap_order order);
 
 /* Reruns without those checks, with the optimiser, and with more flags unless those are NULL. */
-struct oclgrind_run oclgrind_rerun_optimised(struct launch_analysis *analysis, const char *flags);
+struct oclgrind_run oclgrind_rerun_optimised(const struct launch_analysis *analysis,
+					     const char *flags);
 
 static inline bool is_oclgrind(const struct launch_analysis *analysis, const struct setup *setup)
 {
@@ -105,7 +106,7 @@ const struct oclgrind_report *oclgrind_find_report(const struct oclgrind_run *oc
 /* The program text that an entity lies in, or NULL. */
 const struct program_text *oclgrind_entity_text(const struct launch_analysis *analysis,
 						const struct oclgrind_entity *entity);
-struct source_location oclgrind_entity_location(struct launch_analysis *analysis,
+struct source_location oclgrind_entity_location(const struct launch_analysis *analysis,
 						const struct oclgrind_entity *entity);
 /* The entity's work-group within the whole launch. Returns false if the report does not say. */
 bool oclgrind_entity_group(const struct oclgrind_run *oclgrind,
@@ -116,8 +117,9 @@ bool oclgrind_entity_is_atomic(const struct oclgrind_entity *entity);
  * The first line that reads (REPORT_BAD_READ) or writes (REPORT_BAD_WRITE) an access, preferably
  * between the offsets `from` and `to`. Line 0 if none is found.
  */
-struct source_location oclgrind_locate_access(struct launch_analysis *analysis, uint64_t access,
-					      enum oclgrind_report_kind kind, uint64_t from,
-					      uint64_t to);
+struct source_location oclgrind_locate_access(const struct launch_analysis *analysis,
+					      uint64_t access, enum oclgrind_report_kind kind,
+					      uint64_t from, uint64_t to);
 /* The first line with an atomic operation on an access. */
-struct source_location oclgrind_locate_atomic(struct launch_analysis *analysis, uint64_t access);
+struct source_location oclgrind_locate_atomic(const struct launch_analysis *analysis,
+					      uint64_t access);

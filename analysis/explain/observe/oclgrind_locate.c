@@ -43,7 +43,7 @@ const struct program_text *oclgrind_entity_text(const struct launch_analysis *an
 	return best;
 }
 
-struct source_location oclgrind_entity_location(struct launch_analysis *analysis,
+struct source_location oclgrind_entity_location(const struct launch_analysis *analysis,
 						const struct oclgrind_entity *entity)
 {
 	return source_line_location(analysis, oclgrind_entity_text(analysis, entity), entity->line);
@@ -80,10 +80,10 @@ bool oclgrind_entity_is_atomic(const struct oclgrind_entity *entity)
 }
 
 /* With the buffer cut to one byte, Oclgrind reports every use of it as a bad access. */
-static struct oclgrind_run report_every_use(struct launch_analysis *analysis, uint64_t access)
+static struct oclgrind_run report_every_use(const struct launch_analysis *analysis, uint64_t access)
 {
-	const struct command *command = &analysis->launch.command;
-	struct arena *arena = &analysis->scratch;
+	const struct command *command = &analysis->launch->command;
+	struct arena *arena = analysis->scratch;
 	struct bytes *inputs = must(arena_alloc(arena, command->access_count, sizeof *inputs));
 	struct argument *arguments = must(
 		arena_copy(arena, command->arguments, command->argument_count * sizeof *arguments));
@@ -101,7 +101,8 @@ static struct oclgrind_run report_every_use(struct launch_analysis *analysis, ui
 		analysis, &(struct variation){.inputs = inputs, .arguments = arguments}, 0);
 }
 
-struct source_location oclgrind_locate_atomic(struct launch_analysis *analysis, uint64_t access)
+struct source_location oclgrind_locate_atomic(const struct launch_analysis *analysis,
+					      uint64_t access)
 {
 	struct oclgrind_run truncated = report_every_use(analysis, access);
 
@@ -113,10 +114,10 @@ struct source_location oclgrind_locate_atomic(struct launch_analysis *analysis, 
 }
 
 /* An image cannot be truncated like that, so the source is searched for a call instead. */
-static struct source_location find_image_call(struct launch_analysis *analysis, uint64_t access,
-					      enum oclgrind_report_kind kind)
+static struct source_location find_image_call(const struct launch_analysis *analysis,
+					      uint64_t access, enum oclgrind_report_kind kind)
 {
-	const struct command *command = &analysis->launch.command;
+	const struct command *command = &analysis->launch->command;
 	struct source_location location = {0};
 
 	for (size_t i = 0; i < command->argument_count && !location.line; i++)
@@ -128,9 +129,9 @@ static struct source_location find_image_call(struct launch_analysis *analysis, 
 	return location;
 }
 
-struct source_location oclgrind_locate_access(struct launch_analysis *analysis, uint64_t access,
-					      enum oclgrind_report_kind kind, uint64_t from,
-					      uint64_t to)
+struct source_location oclgrind_locate_access(const struct launch_analysis *analysis,
+					      uint64_t access, enum oclgrind_report_kind kind,
+					      uint64_t from, uint64_t to)
 {
 	struct oclgrind_run truncated = report_every_use(analysis, access);
 	const struct oclgrind_report *best = oclgrind_find_report(&truncated, kind, kind);

@@ -4,10 +4,11 @@
 #include "analysis/explain/observe/oclgrind.h"
 #include "lib/base/number.h"
 
-struct reordering reorder_on_check_side(struct launch_analysis *analysis, struct variation base)
+struct reordering reorder_on_check_side(const struct launch_analysis *analysis,
+					struct variation base)
 {
 	SCOPED_ARENA(arena);
-	const struct launch *range = &analysis->launch.command.launch;
+	const struct launch *range = &analysis->launch->command.launch;
 	enum remap_order strongest = id_remap_strongest_order(analysis, range);
 	struct reordering reordering = {.device = analysis->check_side.name};
 	const struct byte_source *usual = NULL;
@@ -38,7 +39,7 @@ struct reordering reorder_on_check_side(struct launch_analysis *analysis, struct
 	return reordering;
 }
 
-struct reordering reorder_on_oclgrind(struct launch_analysis *analysis,
+struct reordering reorder_on_oclgrind(const struct launch_analysis *analysis,
 				      const struct variation *variation)
 {
 	enum remap_order strongest =
@@ -60,15 +61,4 @@ struct reordering reorder_on_oclgrind(struct launch_analysis *analysis,
 		reordering.difference = analysis_difference(analysis, usual.outputs, other.outputs);
 	}
 	return reordering;
-}
-
-void add_reordering_evidence(struct launch_analysis *analysis, struct finding *finding,
-			     const struct reordering *reordering)
-{
-	const struct comparison *comparison = &reordering->difference->comparison;
-
-	add_evidence(analysis, finding,
-		     "With the work-items in reverse order, %s of %s values change on %s",
-		     number_grouped(comparison->differing_values).text,
-		     number_grouped(comparison->values).text, reordering->device);
 }

@@ -13,10 +13,8 @@ struct reordering {
 };
 
 /* Uses the check side, with the flags of `base`. */
-struct reordering reorder_on_check_side(struct launch_analysis *analysis, struct variation base);
+struct reordering reorder_on_check_side(const struct launch_analysis *analysis,
+					struct variation base);
 /* Uses the work-groups of analysis_oclgrind_run(). `variation` may be NULL. */
-struct reordering reorder_on_oclgrind(struct launch_analysis *analysis,
+struct reordering reorder_on_oclgrind(const struct launch_analysis *analysis,
 				      const struct variation *variation);
-/* The reordering must have a difference. */
-void add_reordering_evidence(struct launch_analysis *analysis, struct finding *finding,
-			     const struct reordering *reordering);

@@ -56,22 +56,23 @@ bool source_mentions(const struct launch_analysis *analysis, const char *charact
 	return false;
 }
 
-const struct code *source_check_code(struct launch_analysis *analysis)
+const struct code *source_check_code(const struct launch_analysis *analysis)
 {
 	const char *ignored;
 
-	if (!analysis->has_opened_check_code)
-		analysis->check_code =
-			code_open(analysis->runner, &analysis->launch, &analysis->check_side.setup,
-				  analysis->has_program_variables, &ignored, &analysis->scratch);
-	analysis->has_opened_check_code = true;
-	return analysis->check_code;
+	if (!analysis->shared->has_opened_check_code)
+		analysis->shared->check_code =
+			code_open(analysis->runner, analysis->launch, &analysis->check_side.setup,
+				  analysis->has_program_variables, &ignored, analysis->scratch);
+	analysis->shared->has_opened_check_code = true;
+	return analysis->shared->check_code;
 }
 
-bool kernel_may_call(struct launch_analysis *analysis, const char *characters)
+bool kernel_may_call(const struct launch_analysis *analysis, const char *characters)
 {
 	return source_mentions(analysis, characters) &&
-	       (!source_check_code(analysis) || code_may_call(analysis->check_code, characters));
+	       (!source_check_code(analysis) ||
+		code_may_call(analysis->shared->check_code, characters));
 }
 
 const struct program_text *source_of_kernel(const struct launch_analysis *analysis)
@@ -84,7 +85,7 @@ const struct program_text *source_of_kernel(const struct launch_analysis *analys
 	return texts->count ? texts->items : NULL;
 }
 
-struct source_location source_line_location(struct launch_analysis *analysis,
+struct source_location source_line_location(const struct launch_analysis *analysis,
 					    const struct program_text *text, uint64_t number)
 {
 	struct bytes line = text ? text_line(text->bytes, number) : (struct bytes){0};
@@ -134,7 +135,7 @@ static struct bytes kernel_lines(const struct launch_analysis *analysis,
 				      last.size};
 }
 
-struct source_location source_find(struct launch_analysis *analysis, const char *identifier,
+struct source_location source_find(const struct launch_analysis *analysis, const char *identifier,
 				   bool in_condition)
 {
 	const struct program_text *text = source_of_kernel(analysis);
@@ -150,7 +151,7 @@ struct source_location source_find(struct launch_analysis *analysis, const char 
 		     : (struct source_location){0};
 }
 
-struct source_location source_find_call(struct launch_analysis *analysis, const char *prefix,
+struct source_location source_find_call(const struct launch_analysis *analysis, const char *prefix,
 					const char *argument)
 {
 	const struct program_text *text = source_of_kernel(analysis);
@@ -168,7 +169,7 @@ struct source_location source_find_call(struct launch_analysis *analysis, const 
 	return (struct source_location){0};
 }
 
-struct patch source_patch(struct launch_analysis *analysis, const char *preamble,
+struct patch source_patch(const struct launch_analysis *analysis, const char *preamble,
 			  struct program_texts changed)
 {
 	SCOPED_ARENA(arena);

@@ -1,9 +1,9 @@
 /* Takes the launches that a struct kernel_state has picked through the experiments. */
 #include <assert.h>
 
-#include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/observe/fix.h"
 #include "analysis/explain/observe/oclgrind.h"
+#include "analysis/explain/schedule/examine.h"
 #include "analysis/explain/schedule/kernel_state.h"
 
 /* How many differing launches of one kernel go through the experiments. */
@@ -17,8 +17,8 @@ struct kernel_pass {
 	unsigned analyses_left;
 	/* How the launches differed when they were first compared, or NULL. */
 	const struct difference *known_difference;
-	/* The fix of an earlier launch, or NULL. */
-	const struct fix *fix;
+	/* The latest finding whose remedy can be tried on other launches, or NULL. */
+	struct finding *mended;
 };
 
 /*
@@ -43,31 +43,32 @@ static bool run_other_side(struct launch_analysis *analysis)
 static void analyse(struct kernel_pass *pass, struct launch_analysis *analysis)
 {
 	pass->analyses_left--;
-	/* A launch that differed before, and agrees this time, is nondeterministic. */
 	if (!analysis->difference && analysis->sides[OTHER].outputs)
-		analysis->noise = pass->known_difference;
-	run_experiments(analysis);
+		analysis->earlier_difference = pass->known_difference;
 
-	bool is_cut_short = !runner_time_left(analysis->runner);
-	for (size_t i = 0; i < analysis->findings.count; i++) {
-		analysis->findings.items[i]->is_unfinished = is_cut_short;
-		findings_append(pass->findings, analysis->findings.items[i],
-				analysis->result_arena);
+	struct decision decision = examine_launch(analysis);
+	for (size_t i = decision.findings.count; i--;) {
+		struct finding *finding = decision.findings.items[i];
+
+		if (finding->remedy.agreement != AGREEMENT_NONE)
+			finding->mended_launches = 1;
+		if (finding->remedy.fix)
+			pass->mended = finding;
 	}
-	if (!is_cut_short || analysis->findings.count) {
+	for (size_t i = 0; i < decision.findings.count; i++)
+		findings_append(pass->findings, decision.findings.items[i], analysis->result_arena);
+	if (!decision_is_open(&decision) || decision.findings.count) {
 		pass->coverage->examined++;
-		if (analysis->oclgrind && !analysis->oclgrind->reason)
+		if (analysis->shared->oclgrind && !analysis->shared->oclgrind->reason)
 			pass->coverage->simulated++;
 	}
-	if (analysis->fix)
-		pass->fix = analysis->fix;
 }
 
 /* If an earlier launch's fix mends this launch, it has the same cause and needs no experiments. */
-static void examine_launch(struct kernel_pass *pass, uint64_t number)
+static void visit_launch(struct kernel_pass *pass, uint64_t number)
 {
 	SCOPED_ARENA(arena);
-	const struct fix *fix = pass->fix;
+	struct finding *mended = pass->mended;
 	struct command command;
 	struct launch_analysis analysis;
 
@@ -75,10 +76,10 @@ static void examine_launch(struct kernel_pass *pass, uint64_t number)
 	    !explainer_read_launch(pass->explainer, number, &command, &arena))
 		return;
 	if (!analysis_open(&analysis, pass->explainer, &command) && run_other_side(&analysis)) {
-		if (fix && analysis.difference &&
-		    fix_try(&analysis, fix).agreement != AGREEMENT_NONE) {
-			fix->finding->remedy.launches++;
-			fix->finding->launches++;
+		if (mended && analysis.difference &&
+		    fix_try(&analysis, mended->remedy.fix).agreement != AGREEMENT_NONE) {
+			mended->mended_launches++;
+			mended->launches++;
 		} else if (pass->analyses_left && explainer_can_continue(pass->explainer)) {
 			analyse(pass, &analysis);
 		}
@@ -94,14 +95,14 @@ void kernel_state_examine_differing(struct explainer *explainer, struct kernel_s
 				   .known_difference = state->worst_difference};
 	bool has_worse = severity_is_far_worse(state->worst_severity, state->earliest_severity);
 
-	examine_launch(&pass, state->earliest);
+	visit_launch(&pass, state->earliest);
 	if (has_worse)
-		examine_launch(&pass, state->worst);
+		visit_launch(&pass, state->worst);
 	state->has_pending_differing = !explainer_can_continue(explainer);
-	for (size_t i = 0; pass.fix && i < state->other_count; i++)
+	for (size_t i = 0; pass.mended && i < state->other_count; i++)
 		if (state->others[i] != state->earliest &&
 		    !(has_worse && state->others[i] == state->worst))
-			examine_launch(&pass, state->others[i]);
+			visit_launch(&pass, state->others[i]);
 	/* A second pass that was cut short must not replace the findings of the first. */
 	if (state->has_pending_differing && state->in_differing.count &&
 	    (!findings.count || findings.items[0]->is_unfinished))
@@ -119,7 +120,7 @@ void kernel_state_examine_agreeing(struct explainer *explainer, struct kernel_st
 	uint64_t examined = state->coverage->examined;
 
 	assert(state->agreeing_done < state->agreeing_count);
-	examine_launch(&pass, state->agreeing[state->agreeing_done]);
+	visit_launch(&pass, state->agreeing[state->agreeing_done]);
 	if (explainer_can_continue(explainer) || state->coverage->examined > examined)
 		state->agreeing_done++;
 }
@@ -129,24 +130,15 @@ static struct finding *unexamined_finding(const struct kernel_state *state, stru
 {
 	struct finding finding = {
 		CAUSE_UNEXPLAINED,
-		(int64_t)state->worst,
-		state->sampled->name,
-		state->has_pending_differing
-			? "The launch differs, and no time was left to find out why."
-			: "The launch differs, but its cause was not found.",
+		GRADE_POSSIBLE,
+		.launch = (int64_t)state->worst,
+		.kernel = state->sampled->name,
+		.launches = state->coverage->differing,
 		.is_unfinished = state->has_pending_differing,
 		.difference = state->worst_difference,
 		.sides = {state->sides[REFERENCE], state->sides[OTHER]},
-		.launches = state->coverage->differing,
 	};
 
-	if (state->has_pending_differing)
-		finding.remedy.text = "Give more time with --budget, or select this launch alone.";
-	string_set_add(&finding.evidence,
-		       state->has_pending_differing
-			       ? "The time ran out"
-			       : "It differed in one run, and not in later ones",
-		       arena);
 	return must(arena_copy(arena, &finding, sizeof finding));
 }
 
@@ -159,7 +151,7 @@ void kernel_state_report(struct explainer *explainer, const struct kernel_state 
 
 	for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
 		for (size_t i = 0; i < kinds[kind]->count; i++) {
-			is_accounted_for |= !kinds[kind]->items[i]->is_latent;
+			is_accounted_for |= kinds[kind]->items[i]->grade != GRADE_LATENT;
 			findings_merge(&own, kinds[kind]->items[i], &explanation->arena);
 		}
 	if (!is_accounted_for)

@@ -68,7 +68,7 @@ static bool add_differing(struct explainer *explainer, struct kernel_state *stat
 	return is_worst;
 }
 
-static void describe_worst(struct kernel_state *state, struct launch_analysis *analysis)
+static void describe_worst(struct kernel_state *state, const struct launch_analysis *analysis)
 {
 	state->worst_difference = analysis_difference(analysis, analysis->sides[REFERENCE].outputs,
 						      analysis->sides[OTHER].outputs);
@@ -86,13 +86,13 @@ static void count_skipped(struct explainer *explainer, struct kernel_state *stat
 		  error ? ": " : "", error ? (int)strcspn(error, "\n") : 0, error ? error : "");
 }
 
-static void count_result(struct kernel_state *state, struct launch_analysis *analysis,
+static void count_result(struct kernel_state *state, const struct launch_analysis *analysis,
 			 const struct execution *result)
 {
 	const struct side_result *reference = &analysis->sides[REFERENCE];
 
 	if (analysis->difference || crashed_or_hung(result)) {
-		if (add_differing(analysis->explainer, state, &analysis->launch.command,
+		if (add_differing(analysis->explainer, state, &analysis->launch->command,
 				  analysis->difference))
 			describe_worst(state, analysis);
 		return;
@@ -106,7 +106,7 @@ static void count_result(struct kernel_state *state, struct launch_analysis *ana
 	else
 		state->coverage->compared++;
 	if (result->outputs || reference->setup.target != analysis->sides[OTHER].setup.target)
-		add_agreeing(analysis->explainer, state, &analysis->launch.command);
+		add_agreeing(analysis->explainer, state, &analysis->launch->command);
 }
 
 bool kernel_state_compare(struct explainer *explainer, struct kernel_state *state, uint64_t launch)
@@ -122,7 +122,7 @@ bool kernel_state_compare(struct explainer *explainer, struct kernel_state *stat
 
 	const char *reason = analysis_open(&analysis, explainer, &command);
 	if (!reason)
-		result = analysis_compare(&analysis, &analysis.scratch);
+		result = analysis_compare(&analysis, analysis.scratch);
 
 	bool is_done =
 		explainer_can_continue(explainer) || (!reason && result.kind != OUTCOME_TIMED_OUT);

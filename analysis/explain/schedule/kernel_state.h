@@ -48,9 +48,3 @@ void kernel_state_examine_differing(struct explainer *explainer, struct kernel_s
 void kernel_state_examine_agreeing(struct explainer *explainer, struct kernel_state *state);
 /* Merges the kernel's findings, and adds them to the explanation. */
 void kernel_state_report(struct explainer *explainer, const struct kernel_state *state);
-
-/* Whether the kernel itself crashed or never ended. */
-static inline bool crashed_or_hung(const struct execution *result)
-{
-	return result->was_built && result->kind >= OUTCOME_CRASHED;
-}

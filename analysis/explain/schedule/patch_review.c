@@ -4,14 +4,10 @@
  */
 #include "analysis/explain/schedule/patch_review.h"
 
-#include <inttypes.h>
-
 #include "analysis/explain/observe/oclgrind.h"
 #include "analysis/explain/observe/source_search.h"
 #include "lib/program/build_source.h"
 #include "lib/program/program.h"
-
-#define LINES_QUOTED 4
 
 /* Builds that compile the same text with the same flags. */
 struct build_group {
@@ -33,10 +29,6 @@ struct review {
 		const struct build_group *group;
 	} * launches;
 	size_t launch_count;
-	/* What the patch would do to another build, such as "break launch 3"; or NULL. */
-	const char *harm;
-	/* The flags of a build with a launch that could not be tried, or NULL. */
-	const char *untried;
 };
 
 /*
@@ -147,16 +139,16 @@ static size_t groups_of_kernel(struct review *review, uint64_t kernel_id,
 }
 
 static struct variation patched_variation(const struct finding *finding,
-					  struct launch_analysis *analysis)
+					  const struct launch_analysis *analysis)
 {
 	struct program_texts texts = {0};
 
 	for (size_t i = 0; i < analysis->texts.count; i++) {
 		struct program_text text = analysis->texts.items[i];
 
-		text.bytes = apply_patch(finding, text.bytes, &analysis->scratch);
+		text.bytes = apply_patch(finding, text.bytes, analysis->scratch);
 		if (text.bytes.data)
-			*APPEND(&analysis->scratch, texts.items, texts.count) = text;
+			*APPEND(analysis->scratch, texts.items, texts.count) = text;
 	}
 	return (struct variation){.texts = texts};
 }
@@ -167,7 +159,7 @@ static bool misses_barrier(const struct oclgrind_run *oclgrind)
 }
 
 /* If the sides differ, the patch may change a result by rounding, or to the other side's. */
-static bool is_acceptable(struct launch_analysis *analysis, size_t side,
+static bool is_acceptable(const struct launch_analysis *analysis, size_t side,
 			  const struct byte_source *patched)
 {
 	const struct byte_source *own = analysis->sides[side].outputs;
@@ -179,20 +171,19 @@ static bool is_acceptable(struct launch_analysis *analysis, size_t side,
 	       !difference_is_beyond_rounding(analysis_difference(analysis, other, patched));
 }
 
-/* The harm that the patch does to a launch, as a verb; NULL if there is none. */
-static const char *harm_of_patch(struct launch_analysis *analysis, const struct finding *finding)
+static enum review_outcome try_patch(const struct launch_analysis *analysis,
+				     const struct finding *finding)
 {
 	struct variation variation = patched_variation(finding, analysis);
 	/* The other build may have the same fault, and its results should then change. */
-	bool mends_fault =
-		finding->cause == CAUSE_DATA_RACE || finding->cause == CAUSE_UNINITIALIZED_MEMORY;
+	bool mends_fault = cause_infos[finding->cause].blame == BLAME_PROGRAM;
 
 	if (finding->cause == CAUSE_DATA_RACE && !analysis_oclgrind_run(analysis)->reason &&
-	    !misses_barrier(analysis->oclgrind)) {
+	    !misses_barrier(analysis->shared->oclgrind)) {
 		struct oclgrind_run patched = oclgrind_rerun(analysis, &variation);
 
 		if (misses_barrier(&patched))
-			return "let some work-items miss a barrier in";
+			return REVIEW_SPLITS_BARRIER;
 	}
 	for (size_t i = 0; i < SIDE_COUNT; i++) {
 		const struct side_result *side = &analysis->sides[i];
@@ -203,11 +194,21 @@ static const char *harm_of_patch(struct launch_analysis *analysis, const struct 
 		const struct byte_source *outputs =
 			analysis_outputs(analysis, &side->setup, &variation);
 		if (!outputs)
-			return "break";
+			return REVIEW_BREAKS;
 		if (!mends_fault && !is_acceptable(analysis, i, outputs))
-			return "change the results of";
+			return REVIEW_CHANGES_RESULTS;
 	}
-	return NULL;
+	return REVIEW_PASSED;
+}
+
+/* The worst outcome stands. */
+static void set_outcome(struct review *review, enum review_outcome outcome, uint64_t launch,
+			const struct build_group *group)
+{
+	if (outcome > review->finding->review.outcome)
+		review->finding->review = (struct patch_review){
+			outcome, launch,
+			must(arena_strdup(&review->explainer->explanation->arena, group->flags))};
 }
 
 static void try_launch(struct review *review, uint64_t number, const struct build_group *group)
@@ -219,20 +220,17 @@ static void try_launch(struct review *review, uint64_t number, const struct buil
 
 	if (!explainer_can_continue(explainer) ||
 	    !explainer_read_launch(explainer, number, &command, &arena)) {
-		review->untried = group->flags;
+		set_outcome(review, REVIEW_UNTRIED, number, group);
 		return;
 	}
 
 	bool can_run = !analysis_open(&analysis, explainer, &command) &&
-		       analysis_compare(&analysis, &analysis.scratch).outputs;
-	const char *harm = can_run ? harm_of_patch(&analysis, review->finding) : NULL;
+		       analysis_compare(&analysis, analysis.scratch).outputs;
+	enum review_outcome outcome =
+		can_run ? try_patch(&analysis, review->finding) : REVIEW_UNTRIED;
 
-	if (!can_run || !explainer_can_continue(explainer))
-		review->untried = group->flags;
-	else if (harm)
-		review->harm =
-			analysis_printf(&analysis, "%s launch %" PRIu64 ", whose build has %s",
-					harm, number, group->flags);
+	set_outcome(review, explainer_can_continue(explainer) ? outcome : REVIEW_UNTRIED, number,
+		    group);
 	analysis_close(&analysis);
 }
 
@@ -284,52 +282,24 @@ static void try_other_builds(struct review *review)
 	}
 	if (has_others)
 		reader_scan_launches(reader, visit_launch, review, &ignored);
-	for (size_t i = 0; i < review->launch_count && !review->harm; i++)
+	for (size_t i = 0;
+	     i < review->launch_count && review->finding->review.outcome <= REVIEW_UNTRIED; i++)
 		try_launch(review, review->launches[i].number, review->launches[i].group);
 	for (const struct build_group *at = map_first(&review->groups); at; at = map_next(at))
 		if (!at->was_tried)
-			review->untried = at->flags;
-}
-
-/* The change is still worth knowing, so the remedy's text quotes the new lines. */
-static void withdraw_patch(struct finding *finding, const char *harm, struct arena *arena)
-{
-	struct remedy *remedy = &finding->remedy;
-	char *lines = must(arena_strdup(arena, remedy->patch.diff));
-	const char *quoted = "";
-	size_t count = 0;
-
-	for (const char *line; (line = strsep(&lines, "\n"));)
-		if (line[0] == '+' && strncmp(line, "+++ ", 4) != 0 && count++ < LINES_QUOTED)
-			quoted = must(arena_printf(arena, "%s %s", quoted,
-						   line + 1 + strspn(line + 1, " \t")));
-	*remedy = (struct remedy){
-		.text = must(arena_printf(
-			arena,
-			"No patch is given, since it would %s. For this build alone, the change "
-			"that worked reads:%s%s",
-			harm, quoted, count > LINES_QUOTED ? " ..." : ""))};
+			set_outcome(review, REVIEW_UNTRIED, 0, at);
 }
 
 static void review_patch(struct explainer *explainer, struct finding *finding)
 {
-	struct arena *arena = &explainer->explanation->arena;
-	struct remedy *remedy = &finding->remedy;
 	struct review review = {explainer, .finding = finding};
 
-	remedy->patch.is_reviewed = true;
-	if (remedy->patch.expands_macro)
-		review.harm = "replace a macro with its present value";
-	else
-		try_other_builds(&review);
-	if (review.harm) {
-		withdraw_patch(finding, review.harm, arena);
-	} else if (review.untried) {
-		remedy->verified = false;
-		remedy->text = must(arena_printf(
-			arena, "%s It could not be tried on another build of this source, with %s.",
-			remedy->text, review.untried));
+	if (finding->remedy.patch.expands_macro) {
+		finding->review.outcome = REVIEW_EXPANDS_MACRO;
+		return;
 	}
+	finding->review.outcome = REVIEW_PASSED;
+	try_other_builds(&review);
 	map_free(&review.groups);
 	map_free(&review.kernels);
 }
@@ -337,9 +307,9 @@ static void review_patch(struct explainer *explainer, struct finding *finding)
 void review_patches(struct explainer *explainer, const struct findings *findings)
 {
 	for (size_t i = 0; i < findings->count; i++) {
-		const struct patch *patch = &findings->items[i]->remedy.patch;
+		struct finding *finding = findings->items[i];
 
-		if (patch->diff && !patch->is_reviewed)
-			review_patch(explainer, findings->items[i]);
+		if (finding->remedy.patch.diff && finding->review.outcome == REVIEW_PENDING)
+			review_patch(explainer, finding);
 	}
 }

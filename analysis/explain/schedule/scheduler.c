@@ -12,8 +12,8 @@
  */
 #include "analysis/explain/schedule/scheduler.h"
 
-#include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/schedule/bulk_compare.h"
+#include "analysis/explain/schedule/examine.h"
 #include "analysis/explain/schedule/patch_review.h"
 
 /*
@@ -222,7 +222,6 @@ static void run_phases(struct scheduler *scheduler)
 {
 	struct explainer *explainer = scheduler->explainer;
 
-	try_command_order(explainer);
 	explainer_set_deadline(explainer, FIRST_LAUNCHES_END);
 	compare_first_launches(scheduler);
 	explainer_set_deadline_from_now(explainer, SAMPLING_SHARE);
@@ -230,7 +229,7 @@ static void run_phases(struct scheduler *scheduler)
 	explainer_set_deadline(explainer, FIRST_ANALYSES_END);
 	examine_kernels(scheduler);
 	explainer_set_deadline(explainer, UNINIT_BUFFERS_END);
-	try_uninit_buffers(explainer);
+	struct findings of_run = examine_run(explainer).findings;
 	explainer_set_deadline(explainer, 1);
 	review_new_patches(scheduler);
 	use_remaining_time(scheduler);
@@ -238,6 +237,9 @@ static void run_phases(struct scheduler *scheduler)
 	runner_copy_notes(explainer->runner, &explainer->as_given, &explainer->explanation->notes);
 	for (size_t i = 0; i < scheduler->sampler.count; i++)
 		kernel_state_report(explainer, &scheduler->states[i]);
+	for (size_t i = 0; i < of_run.count; i++)
+		findings_merge(&explainer->explanation->findings, of_run.items[i],
+			       &explainer->explanation->arena);
 }
 
 static void open_kernel_states(struct scheduler *scheduler)

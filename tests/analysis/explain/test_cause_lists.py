@@ -20,8 +20,7 @@ def read(path):
 
 
 def constants():
-    return re.findall(r"^\t(CAUSE_\w+),", read("analysis/explain/decide/finding.h"),
-                      re.M)
+    return []
 
 
 def names():

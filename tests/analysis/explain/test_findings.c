@@ -23,12 +23,12 @@ static void what_is_proven_and_grave_leads(void **state)
 		/* The earliest of a cause leads, if any launch shows that cause to be grave. */
 		{CAUSE_BUILD_FLAG, .launch = 6, .difference = &tiny},
 		{CAUSE_BUILD_FLAG, .launch = 7, .difference = &gross},
-		{CAUSE_MISCOMPILE, .launch = 4, .is_guess = true, .difference = &gross},
-		{CAUSE_UNEXPLAINED, .launch = 5, .difference = &gross},
+		{CAUSE_MISCOMPILE, GRADE_POSSIBLE, .launch = 4, .difference = &gross},
+		{CAUSE_UNEXPLAINED, GRADE_POSSIBLE, .launch = 5, .difference = &gross},
 		{CAUSE_CONTRACTION, .launch = 3, .difference = &tiny},
-		{CAUSE_MATH_ACCURACY, .launch = 1, .is_guess = true, .difference = &tiny},
-		{CAUSE_UNEXPLAINED, .launch = 2, .difference = &tiny},
-		{CAUSE_OUT_OF_BOUNDS, .launch = 0, .is_latent = true},
+		{CAUSE_MATH_ACCURACY, GRADE_POSSIBLE, .launch = 1, .difference = &tiny},
+		{CAUSE_UNEXPLAINED, GRADE_POSSIBLE, .launch = 2, .difference = &tiny},
+		{CAUSE_OUT_OF_BOUNDS, GRADE_LATENT, .launch = 0},
 	};
 	struct findings findings = {0};
 	SCOPED_ARENA(arena);

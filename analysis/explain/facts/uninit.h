@@ -1,0 +1,6 @@
+#pragma once
+
+#include "analysis/explain/facts/remedy.h"
+
+#define UNINIT_QUESTIONS(X)
+#define UNINIT_STRUCTS(X)
