@@ -98,4 +98,5 @@ CLEANFILES += $(unit_tests) $(test_programs) $(test_libraries) $(test_objects) \
 	$(test_objects:.o=.d) tests/programs/support.a tests/support.a tests/tools.a
 EXTRA_DIST += $(call in_tree,tests/*.ini tests/*.supp tests/fixtures \
 	$(foreach suffix,py c cl cpp h,tests/*.$(suffix) tests/*/*.$(suffix) tests/*/*/*.$(suffix)) \
-	tests/apps/packages tests/analysis/explain/cases/*)
+	tests/apps/packages tests/analysis/explain/cases/* tests/analysis/explain/facts/* \
+	tests/analysis/explain/reports/*.py tests/analysis/explain/reports/*/*)
