@@ -28,4 +28,5 @@ include shim/Makefile.inc
 include docs/Makefile.inc
 include packaging/Makefile.inc
 include tests/Makefile.inc
+include tests/analysis/explain/Makefile.inc
 include tests/analysis/instrument/Makefile.inc

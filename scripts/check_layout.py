@@ -23,6 +23,15 @@ LIMITS = {
     "analysis/instrument": (*LIB, "replay/runner"),
     "shim": ("lib/base", "lib/store", "lib/driver"),
 }
+# What the parts of explain may not include: the decision must stay pure.
+EXPLAIN = "analysis/explain/"
+IMPURE = (EXPLAIN + "observe", EXPLAIN + "schedule", "replay/runner",
+          "lib/base/clock.h")
+BANNED = {
+    EXPLAIN + "facts": (*IMPURE, EXPLAIN + "decide"),
+    EXPLAIN + "decide": IMPURE,
+    EXPLAIN + "observe": (EXPLAIN + "decide", EXPLAIN + "schedule"),
+}
 SOURCE_FOLDERS = sorted({module.split("/")[0] for module in MODULES})
 
 INCLUDE = re.compile(r'^#include "(.*/.*)"', re.MULTILINE)
@@ -47,6 +56,8 @@ def wrong_includes() -> Iterator[str]:
         allowed = LIMITS.get(module, MODULES[:MODULES.index(module)])
         for header in INCLUDE.findall(path.read_text()):
             owner = module_of(Path(header))
+            if header.startswith(BANNED.get(str(path.parent), ())):
+                yield f"{path}: {path.parent} may not include {header}"
             if owner == module:
                 continue
             if owner not in allowed:

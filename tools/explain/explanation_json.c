@@ -77,6 +77,7 @@ json_t *finding_json(const struct finding *finding)
 		evidence, "guess", finding_is_guess(finding), "latent",
 		finding->grade == GRADE_LATENT, "launches", json_unsigned(finding->launches)));
 	json_object_set_new(object, "unfinished", json_boolean(finding->is_unfinished));
+	json_object_set_new(object, "launches_at_least", json_boolean(finding->may_have_more));
 	add_details(object, finding, &wording);
 	return object;
 }

@@ -89,7 +89,8 @@ static const char *where_text(const struct finding *finding, struct arena *arena
 
 	const char *more = "", *line = "";
 	if (finding->launches > 1 && !finding->order)
-		more = must(arena_printf(arena, " and %s more",
+		more = must(arena_printf(arena, " and %s%s more",
+					 finding->may_have_more ? "at least " : "",
 					 number_grouped(finding->launches - 1).text));
 	if (finding->location.line)
 		line = must(arena_printf(arena, ", %s%s",
@@ -184,11 +185,13 @@ static void print_effect(struct printer *printer, const struct difference *diffe
 
 static const char *cause_text(const struct finding *finding, struct arena *arena)
 {
+	static const char *const marks[GRADES] = {"", " (likely)", " (a guess)", " (latent)"};
+
 	/* "unexplained" would suggest that the experiments were made, and failed. */
 	if (finding->is_unfinished && finding->cause == CAUSE_UNEXPLAINED)
 		return "out of time";
 	return must(arena_printf(arena, "%s%s", cause_infos[finding->cause].name,
-				 finding_is_guess(finding) ? " (a guess)" : ""));
+				 finding->cause == CAUSE_UNEXPLAINED ? "" : marks[finding->grade]));
 }
 
 static void print_precision(struct printer *printer, const struct finding *finding)
@@ -257,9 +260,7 @@ static void print_short_finding(struct printer *printer, const char *label,
 {
 	const char *effect = "";
 
-	if (finding->grade == GRADE_LATENT)
-		effect = "; no effect here";
-	else if (difference_is_slight(finding->difference))
+	if (difference_is_slight(finding->difference))
 		effect = "; slight";
 	print_field(label, "%s: %s%s", cause_text(finding, &printer->arena),
 		    where_text(finding, &printer->arena), effect);
@@ -270,6 +271,10 @@ static void print_findings(struct printer *printer, const struct findings *findi
 	size_t in_full = limit_count(printer, findings->count, 1);
 	size_t listed = limit_count(printer, findings->count, FINDINGS_SHOWN + 1);
 
+	if (findings->items[0]->grade == GRADE_LATENT)
+		printf("%sNo wrong result was found,%s but there is a fault that may give one "
+		       "elsewhere.\n\n",
+		       colour(COLOUR_WARNING), colour(COLOUR_OFF));
 	for (size_t i = 0; i < in_full; i++) {
 		print_finding(printer, findings->items[i]);
 		putchar('\n');
@@ -282,7 +287,10 @@ static void print_findings(struct printer *printer, const struct findings *findi
 
 static void print_nothing_found(const struct explanation *explanation)
 {
-	if (explanation_is_complete(explanation))
+	if (explanation->doubts.count)
+		printf("%sNothing confirmed:%s no launch differs, but see the notes.\n\n",
+		       colour(COLOUR_WARNING), colour(COLOUR_OFF));
+	else if (explanation_is_complete(explanation))
 		printf("%sNo finding:%s no launch differs, and the experiments show no fault.\n\n",
 		       colour(COLOUR_GOOD), colour(COLOUR_OFF));
 	else

@@ -52,6 +52,8 @@ struct finding {
 	const char *kernel;
 	/* How many of the kernel's launches have this cause; and how many the remedy has mended. */
 	uint64_t launches, mended_launches;
+	/* Further launches may have the cause too, but were not tested for it. */
+	bool may_have_more;
 	/* Line 0 if the location is not known. */
 	struct source_location location;
 	/* No experiment singled the line out. */

@@ -15,6 +15,8 @@ struct kernel_pass {
 	struct coverage *coverage;
 	struct findings *findings;
 	unsigned analyses_left;
+	/* How many launches were analysed, or tried with a fix. */
+	uint64_t visited;
 	/* How the launches differed when they were first compared, or NULL. */
 	const struct difference *known_difference;
 	/* The latest finding whose remedy can be tried on other launches, or NULL. */
@@ -76,6 +78,7 @@ static void visit_launch(struct kernel_pass *pass, uint64_t number)
 	    !explainer_read_launch(pass->explainer, number, &command, &arena))
 		return;
 	if (!analysis_open(&analysis, pass->explainer, &command) && run_other_side(&analysis)) {
+		pass->visited++;
 		if (mended && analysis.difference &&
 		    fix_try(&analysis, mended->remedy.fix).agreement != AGREEMENT_NONE) {
 			mended->mended_launches++;
@@ -108,6 +111,7 @@ void kernel_state_examine_differing(struct explainer *explainer, struct kernel_s
 	    (!findings.count || findings.items[0]->is_unfinished))
 		return;
 	state->in_differing = findings;
+	state->differing_visited = pass.visited;
 	state->coverage->examined += coverage.examined - state->differing_coverage.examined;
 	state->coverage->simulated += coverage.simulated - state->differing_coverage.simulated;
 	state->differing_coverage = coverage;
@@ -142,6 +146,33 @@ static struct finding *unexamined_finding(const struct kernel_state *state, stru
 	return must(arena_copy(arena, &finding, sizeof finding));
 }
 
+/*
+ * Only some launches are examined. If all of those that differ have one cause, it stands for the
+ * kernel's other differing launches too. Otherwise a finding's count is a lower bound.
+ */
+static void count_launches(const struct kernel_state *state, const struct findings *findings)
+{
+	const struct coverage *coverage = state->coverage;
+	uint64_t most = 0;
+
+	for (size_t i = 0; i < findings->count; i++)
+		if (!findings->items[i]->sides_agree && findings->items[i]->grade != GRADE_LATENT)
+			most = MAX(most, findings->items[i]->launches);
+	for (size_t i = 0; i < findings->count; i++) {
+		struct finding *finding = findings->items[i];
+
+		if (finding->sides_agree || finding->grade == GRADE_LATENT) {
+			finding->may_have_more = coverage->examined < coverage->launches;
+			continue;
+		}
+		if (most >= state->differing_visited && finding->launches == most)
+			finding->launches = MAX(most, coverage->differing);
+		else
+			finding->may_have_more = state->differing_visited < coverage->differing;
+		finding->may_have_more |= coverage->compared < coverage->launches;
+	}
+}
+
 void kernel_state_report(struct explainer *explainer, const struct kernel_state *state)
 {
 	struct explanation *explanation = explainer->explanation;
@@ -157,6 +188,7 @@ void kernel_state_report(struct explainer *explainer, const struct kernel_state 
 	if (!is_accounted_for)
 		findings_append(&own, unexamined_finding(state, &explanation->arena),
 				&explanation->arena);
+	count_launches(state, &own);
 	/*
 	 * Kernels of different programs may share a name, so findings are not merged across
 	 * kernels.

@@ -22,6 +22,8 @@ struct kernel_state {
 	const char *sides[SIDE_COUNT];
 	/* Whether the differing launches have yet to be analysed in full. */
 	bool has_pending_differing;
+	/* How many of them were analysed, or tried with a fix. */
+	uint64_t differing_visited;
 	/* Agreeing launches, with the hashes of their ranges and arguments. */
 	uint64_t agreeing[MAX_AGREEING], agreeing_hashes[MAX_AGREEING];
 	size_t agreeing_count, agreeing_done;

@@ -2,8 +2,9 @@
 
 // A finding that the budget cut short is not called "unexplained": its experiments did not fail.
 const isOutOfTime = finding => finding.unfinished && finding.cause === 'unexplained';
+const GRADE_MARKS = {proven: '', likely: ' (likely)', possible: ' (a guess)', latent: ' (latent)'};
 const causeName = finding => isOutOfTime(finding) ? 'out of time'
-	: finding.cause + (finding.guess ? ' (a guess)' : '');
+	: finding.cause + (finding.cause === 'unexplained' ? '' : GRADE_MARKS[finding.grade]);
 const causeTag = finding => el('span.tag.diverged', causeName(finding));
 const locationText = place => `line ${place.line}${place.file ? ` of ${place.file}` : ''}`;
 
@@ -11,7 +12,8 @@ function whereText(finding) {
 	if (finding.kernel === null)
 		return "the host's commands";
 	return [code(finding.kernel), ', ', launchLink(finding.launch),
-		finding.launches > 1 && !finding.order && ` and ${grouped(finding.launches - 1)} more`,
+		finding.launches > 1 && !finding.order &&
+			` and ${finding.launches_at_least ? 'at least ' : ''}${grouped(finding.launches - 1)} more`,
 		finding.place && `, ${locationText(finding.place)}`];
 }
 
