@@ -64,6 +64,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/id_remap.c \
 	analysis/explain/observe/input_restorer.c \
 	analysis/explain/observe/instrumented_pair.c \
+	analysis/explain/observe/kernel_use.c \
 	analysis/explain/observe/launch_analysis.c \
 	analysis/explain/observe/ndrange.c \
 	analysis/explain/observe/observe.c \
@@ -71,6 +72,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/oclgrind_locate.c \
 	analysis/explain/observe/oclgrind_log.c \
 	analysis/explain/observe/reorder.c \
+	analysis/explain/observe/repeatability.c \
 	analysis/explain/observe/sides.c \
 	analysis/explain/observe/source_search.c \
 	analysis/explain/observe/subset.c \

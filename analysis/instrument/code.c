@@ -78,27 +78,6 @@ bool code_is_fully_parsed(const struct code *code)
 	       runner_recipe(code->runner, code->launch, code->setup) == code->unit;
 }
 
-bool code_may_call(const struct code *code, const char *part)
-{
-	const struct syntax *syntax = &code->syntax;
-
-	if (!code_is_fully_parsed(code))
-		return true;
-	for (size_t i = 0; i < syntax->node_count; i++) {
-		const struct syntax_node *node = syntax->nodes[i];
-
-		if (node->kind == CXCursor_AsmStmt)
-			return true;
-		if (node->kind != CXCursor_CallExpr)
-			continue;
-
-		struct token name = node_token(syntax, node);
-		if (token_contains(name, part) && !syntax_function_named(syntax, name))
-			return true;
-	}
-	return false;
-}
-
 struct token declared_name(const struct syntax *syntax, size_t begin, size_t end)
 {
 	struct scanner scanner = syntax_scan(syntax, begin, end);

@@ -15,10 +15,5 @@ const struct code *code_open(struct runner *runner, struct prepared_launch *laun
 			     const struct setup *setup, bool has_program_variables,
 			     const char **reason, struct arena *arena);
 
-/*
- * Whether the kernel reaches a call of a built-in function whose name contains `part`. Also true if
- * that is unknown, as with inline assembly or a function of another compilation unit.
- */
-bool code_may_call(const struct code *code, const char *part);
 /* False if libclang rejects part of the kernel, or the program is linked from several units. */
 bool code_is_fully_parsed(const struct code *code);

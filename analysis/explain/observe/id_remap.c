@@ -48,19 +48,15 @@ static const char remap_source[] =
 	"#define get_local_linear_id() "
 	"(cld_local(0) + get_local_size(0) * (cld_local(1) + get_local_size(1) * cld_local(2)))\n";
 
-/* With these, a work-item could see its real position in its group. */
-static const char *const id_revealing_names[] = {
-	"sub_group", "work_group_scan", "work_group_broadcast", "asm(", "asm ", "asm__"};
-
 enum remap_order id_remap_strongest_order(const struct launch_analysis *analysis,
 					  const struct launch *whole)
 {
 	for (size_t d = 0; d < whole->dimensions; d++)
 		if (whole->local[d] && whole->global[d] % whole->local[d])
 			return 0;
-	for (size_t i = 0; i < COUNT_OF(id_revealing_names); i++)
-		if (source_mentions(analysis, id_revealing_names[i]))
-			return REMAP_GROUPS_REVERSED;
+	/* With these, a work-item could see its real position in its group. */
+	if (kernel_may_use(analysis, USES_SUB_GROUPS | USES_GROUP_SCANS))
+		return REMAP_GROUPS_REVERSED;
 	return REMAP_ALL_REVERSED;
 }
 

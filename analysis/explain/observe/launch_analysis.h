@@ -33,8 +33,8 @@ struct launch_cache {
 	struct arena scratch;
 	const struct launch_analysis *pairs[SIDE_PAIRS];
 	const struct oclgrind_run *oclgrind;
-	const struct code *check_code;
-	bool has_opened_check_code;
+	struct opened_code *codes;
+	const struct kernel_use_fact *kernel_use;
 };
 
 struct pair_cache {

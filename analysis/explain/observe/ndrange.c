@@ -63,8 +63,7 @@ struct launch ndrange_sample(const struct launch *whole, uint64_t groups)
 
 bool kernel_may_use_groups(const struct launch_analysis *analysis)
 {
-	return !analysis->texts.count || source_mentions(analysis, "local") ||
-	       source_mentions(analysis, "group") || source_mentions(analysis, "barrier");
+	return kernel_may_use(analysis, USES_GROUPS);
 }
 
 static void probe_local_size(const struct launch_analysis *analysis, const struct setup *setup,

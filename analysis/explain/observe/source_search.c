@@ -45,34 +45,9 @@ struct bytes text_splice(struct bytes text, const char *at, size_t length, const
 	return (struct bytes){copy, size};
 }
 
-bool source_mentions(const struct launch_analysis *analysis, const char *characters)
-{
-	for (size_t i = 0; i < analysis->texts.count; i++) {
-		struct bytes text = analysis->texts.items[i].bytes;
-
-		if (memmem(text.data, text.size, characters, strlen(characters)))
-			return true;
-	}
-	return false;
-}
-
 const struct code *source_check_code(const struct launch_analysis *analysis)
 {
-	const char *ignored;
-
-	if (!analysis->shared->has_opened_check_code)
-		analysis->shared->check_code =
-			code_open(analysis->runner, analysis->launch, &analysis->check_side.setup,
-				  analysis->has_program_variables, &ignored, analysis->scratch);
-	analysis->shared->has_opened_check_code = true;
-	return analysis->shared->check_code;
-}
-
-bool kernel_may_call(const struct launch_analysis *analysis, const char *characters)
-{
-	return source_mentions(analysis, characters) &&
-	       (!source_check_code(analysis) ||
-		code_may_call(analysis->shared->check_code, characters));
+	return analysis_code(analysis, &analysis->check_side.setup, NULL);
 }
 
 const struct program_text *source_of_kernel(const struct launch_analysis *analysis)

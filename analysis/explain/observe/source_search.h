@@ -1,7 +1,7 @@
 /* Searches the check side's sources and headers, and makes patches against them. */
 #pragma once
 
-#include "analysis/explain/observe/launch_analysis.h"
+#include "analysis/explain/observe/kernel_use.h"
 
 /* Line `number`, from 1, without its line break; `data` is NULL if there is none. */
 struct bytes text_line(struct bytes text, uint64_t number);
@@ -9,13 +9,6 @@ struct bytes text_line(struct bytes text, uint64_t number);
 struct bytes text_splice(struct bytes text, const char *at, size_t length, const char *insertion,
 			 struct arena *arena);
 
-/*
- * A plain substring search over all texts, comments included. A match only suggests that an
- * experiment applies.
- */
-bool source_mentions(const struct launch_analysis *analysis, const char *characters);
-/* Whether the kernel may reach a built-in function whose name contains these characters. */
-bool kernel_may_call(const struct launch_analysis *analysis, const char *characters);
 /* The kernel as the check side compiles it; NULL if it cannot be parsed. */
 const struct code *source_check_code(const struct launch_analysis *analysis);
 /* The text that holds the kernel; NULL if the program has no source. */
