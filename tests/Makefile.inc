@@ -54,13 +54,16 @@ check-local: test-programs
 	CLDIVERGE_TEST_DIR='$(abs_builddir)' $(PYTHON) -B -m pytest $(srcdir)/tests \
 		$$($(PYTHON) -c 'import xdist' 2>/dev/null && echo -n2 --dist=loadfile) $(PYTEST_FLAGS)
 
-.PHONY: check-guards check-long check-piglit update-manual
+.PHONY: check-guards check-long check-piglit update-facts update-manual
 check-long:
 	$(MAKE) check PYTEST_FLAGS='-m long $(PYTEST_FLAGS)'
 
 update-manual:
 	CLDIVERGE_TEST_UPDATE=1 $(MAKE) check \
 		PYTEST_FLAGS='-m "long or not long" -k test_stories $(PYTEST_FLAGS)'
+
+update-facts:
+	CLDIVERGE_TEST_UPDATE=1 $(MAKE) check-long PYTEST_FLAGS='-k test_facts_are_current'
 
 check-piglit: all
 	$(PYTHON) -B $(srcdir)/tests/surveys/piglit.py ./cldiverge

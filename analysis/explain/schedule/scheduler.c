@@ -163,24 +163,33 @@ static void examine_agreeing(struct scheduler *scheduler, bool only_unexamined)
 	batch_run(&batch, true);
 }
 
-static void add_differing_kernels(struct kernel_batch *batch, bool are_slight)
-{
-	for (size_t i = 0; i < batch->scheduler->sampler.count; i++) {
-		struct kernel_state *state = &batch->scheduler->states[i];
+/* The order in which differing kernels get their time. */
+enum urgency {
+	/* A crash, a new NaN or infinity, or an error for which rounding is no longer presumed. */
+	URGENCY_GROSS,
+	URGENCY_PLAIN,
+	URGENCY_SLIGHT,
+	URGENCIES,
+};
 
-		if (state->has_pending_differing &&
-		    difference_is_slight(state->worst_difference) == are_slight)
-			batch_add(batch, state);
-	}
+static enum urgency urgency_of(const struct kernel_state *state)
+{
+	if (severity_is_large(state->worst_severity))
+		return URGENCY_GROSS;
+	return difference_is_slight(state->worst_difference) ? URGENCY_SLIGHT : URGENCY_PLAIN;
 }
 
 static void examine_kernels(struct scheduler *scheduler)
 {
 	struct kernel_batch batch = {scheduler, .visit = visit_differing};
 
-	/* Slight differences wait until the others have had their time. */
-	add_differing_kernels(&batch, false);
-	add_differing_kernels(&batch, true);
+	for (enum urgency urgency = 0; urgency < URGENCIES; urgency++)
+		for (size_t i = 0; i < scheduler->sampler.count; i++) {
+			struct kernel_state *state = &scheduler->states[i];
+
+			if (state->has_pending_differing && urgency_of(state) == urgency)
+				batch_add(&batch, state);
+		}
 	batch_run(&batch, true);
 	examine_agreeing(scheduler, true);
 }

@@ -1,8 +1,9 @@
 /*
- * usage: decider FACTS
+ * usage: decider FILE
  *
- * Prints the findings that decide() draws from a file of `explain --write-facts`, as explain's JSON
- * has them, and whether any decision wants a fact that the file lacks. It loads no driver.
+ * FILE is a JSON array, of which each item is what `explain --write-facts` writes. For each, this
+ * prints one line with the findings as explain's JSON has them, and the questions that the decision
+ * still wants answered. It loads no driver.
  */
 #include "analysis/explain/decide/decide.h"
 #include "lib/util/util.h"
@@ -11,20 +12,23 @@
 #include "tools/explain/wording/wording.h"
 #include "tools/json.h"
 
-int main(int argc, char **argv)
+static json_t *set_json(struct string_set set)
+{
+	return json_texts(set.items, set.count);
+}
+
+static void decide_all(const json_t *sets)
 {
 	SCOPED_ARENA(arena);
-	json_t *sets = argc == 2 ? json_load_file(argv[1], 0, NULL) : NULL;
 	struct explanation explanation = {0};
 	struct string_set wanted = {0};
+	json_t *findings = json_array();
 
-	if (!sets)
-		return 2;
 	for (size_t i = 0; i < json_array_size(sets); i++) {
 		const struct facts *facts = facts_from_json(json_array_get(sets, i), &arena);
 
 		if (!facts)
-			return 2;
+			exit(2);
 
 		struct decision decision = decide(facts, &arena);
 		if (decision_is_open(&decision))
@@ -37,18 +41,25 @@ int main(int argc, char **argv)
 			fact_list_add(&explanation.unchecked, decision.gaps.items[j], &arena);
 	}
 	findings_sort(&explanation.findings);
-
-	struct string_set notes = word_notes(&explanation, &arena);
-	struct string_set gaps = word_gaps(&explanation, &arena);
-	json_list_begin("findings");
 	for (size_t i = 0; i < explanation.findings.count; i++)
-		json_list_item(finding_json(explanation.findings.items[i]));
-	json_list_end();
-	json_member("complete", json_boolean(!wanted.count));
-	json_member("wanted", json_texts(wanted.items, wanted.count));
-	json_member("notes", json_texts(notes.items, notes.count));
-	json_member("not_examined", json_texts(gaps.items, gaps.count));
-	json_end();
-	json_decref(sets);
+		json_append(findings, finding_json(explanation.findings.items[i]));
+
+	char *line = json_to_text(json_pack(
+		"{so sb so so so}", "findings", findings, "complete", !wanted.count, "wanted",
+		set_json(wanted), "notes", set_json(word_notes(&explanation, &arena)),
+		"not_examined", set_json(word_gaps(&explanation, &arena))));
+	puts(line);
+	free(line);
+}
+
+int main(int argc, char **argv)
+{
+	json_t *runs = argc == 2 ? json_load_file(argv[1], 0, NULL) : NULL;
+
+	if (!runs)
+		return 2;
+	for (size_t i = 0; i < json_array_size(runs); i++)
+		decide_all(json_array_get(runs, i));
+	json_decref(runs);
 	return 0;
 }

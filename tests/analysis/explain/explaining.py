@@ -103,9 +103,10 @@ def explain(capture, *arguments, status=1, **options):
                      status=status, **options).json
 
 
-def explain_case(folder, case):
+def explain_case(folder, case, *more):
     on, *other = map(runtime, case.sides.split(">"))
     options = shlex.split(case.data["options"].format(source=case.path))
+    options += more
     if other:
         options += ["--icd", other[0].icd]
     env = dict(pair.split("=") for pair in case.data["setting"].split())
