@@ -49,6 +49,7 @@ libengine_a_SOURCES += \
 	analysis/explain/decide/rank.c \
 	analysis/explain/decide/stale_binary.c \
 	analysis/explain/decide/sub_group_size.c \
+	analysis/explain/decide/traced.c \
 	analysis/explain/decide/undefined_operation.c \
 	analysis/explain/decide/unexplained.c \
 	analysis/explain/decide/uninitialized_memory.c \
@@ -71,11 +72,14 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/oclgrind.c \
 	analysis/explain/observe/oclgrind_locate.c \
 	analysis/explain/observe/oclgrind_log.c \
+	analysis/explain/observe/relaxing_flags.c \
 	analysis/explain/observe/reorder.c \
 	analysis/explain/observe/repeatability.c \
+	analysis/explain/observe/rounding_reach.c \
 	analysis/explain/observe/sides.c \
 	analysis/explain/observe/source_search.c \
 	analysis/explain/observe/subset.c \
+	analysis/explain/observe/trace.c \
 	analysis/explain/schedule/bulk_compare.c \
 	analysis/explain/schedule/examine.c \
 	analysis/explain/schedule/kernel_examine.c \

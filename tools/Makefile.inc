@@ -33,6 +33,7 @@ cldiverge_SOURCES = \
 	tools/explain/wording/races.c \
 	tools/explain/wording/rounding.c \
 	tools/explain/wording/sides.c \
+	tools/explain/wording/trace.c \
 	tools/explain/wording/two_runs.c \
 	tools/explain/wording/uninit.c \
 	tools/explain/wording/wording.c \

@@ -76,3 +76,10 @@ struct traced_operation {
 	/* The reference, then the other side. */
 	struct operation_result sides[SIDE_COUNT];
 };
+
+/* Whether the specification forbids a side's result. `operation` may be NULL. */
+static inline bool operation_is_violation(const struct traced_operation *operation)
+{
+	return operation && (operation->sides[REFERENCE].conformance == CONFORMANCE_OUTSIDE ||
+			     operation->sides[OTHER].conformance == CONFORMANCE_OUTSIDE);
+}

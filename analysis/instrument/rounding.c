@@ -7,10 +7,8 @@
 #include "analysis/instrument/rounding.h"
 
 #include <assert.h>
-#include <inttypes.h>
 
 #include "analysis/instrument/perturb.h"
-#include "lib/base/number.h"
 #include "lib/clc/types/value.h"
 #include "lib/util/util.h"
 
@@ -209,38 +207,41 @@ static const struct differing_value *most_different(const struct rounding_search
 	return worst;
 }
 
-static const char *spread_text(const struct rounding_search *search,
-			       const struct differing_value *value, struct arena *arena)
+static struct rounding answer_about(const struct rounding_search *search,
+				    enum rounding_answer answer, enum rounding_sign sign,
+				    const struct differing_value *value)
 {
-	uint64_t element = value->offset / search->pair->difference->comparison.type->size;
+	struct rounding_evidence evidence = {
+		sign,
+		.element = value->offset / search->pair->difference->comparison.type->size,
+		.spread = spread_of(value),
+		.gap = difference_of(value),
+		.executions = search->executions,
+		.values = search->count,
+		.unexplained = search->unexplained,
+	};
 
-	return must(arena_printf(arena,
-				 "rounding each operation up or down moves element %" PRIu64
-				 " by %.3g, and it differs by %.3g",
-				 element, spread_of(value), difference_of(value)));
+	return (struct rounding){answer, .evidence = evidence};
 }
 
-static struct rounding answer_can(const struct rounding_search *search, struct arena *arena)
+static struct rounding answer_can(const struct rounding_search *search)
 {
 	const struct differing_value *value = most_different(search, true);
-	const char *reason = "other roundings decide whether the result is finite";
+	enum rounding_sign sign = SIGN_FINITENESS;
 
-	if (difference_of(value) <= MARGIN * spread_of(value))
-		reason = spread_text(search, value, arena);
+	if (value->leaf->kind != TYPE_FLOAT && !value->leaf->normalized)
+		sign = SIGN_FLIPPED_INTEGER;
+	else if (difference_of(value) <= MARGIN * spread_of(value))
+		sign = SIGN_SPREAD;
 	else if (isfinite(difference_of(value)) &&
 		 value_steps(value->leaf, value->sides[REFERENCE], value->sides[OTHER]) <= 1)
-		reason = "the values are neighbours in the last place";
-
-	return (struct rounding){ROUNDING_CAN,
-				 must(arena_printf(arena, "rounding can explain it: %s", reason))};
+		sign = SIGN_NEIGHBOURS;
+	return answer_about(search, ROUNDING_CAN, sign, value);
 }
 
 static struct rounding answer_unknown(const char *reason, struct arena *arena)
 {
-	return (struct rounding){
-		ROUNDING_UNKNOWN,
-		must(arena_printf(arena, "whether rounding can explain it is not known: %s",
-				  reason))};
+	return (struct rounding){ROUNDING_UNKNOWN, .reason = must(arena_strdup(arena, reason))};
 }
 
 /*
@@ -254,25 +255,17 @@ static struct rounding answer_of(const struct rounding_search *search, const cha
 				 search->idle_executions < MAX_IDLE_EXECUTIONS;
 
 	if (!search->unexplained || (was_still_finding && search->unexplained * 10 < search->count))
-		return answer_can(search, arena);
+		return answer_can(search);
 	if (search->reason || unmodelled)
 		return answer_unknown(search->reason ? search->reason : unmodelled, arena);
 	if (!matches_a_side(most_different(search, false)))
 		return answer_unknown("the rewritten kernel agrees with neither side", arena);
 	if (!search->has_rounded)
-		return (struct rounding){
-			ROUNDING_NONE, "every floating-point operation of the launch has an exact "
-				       "result, so nothing is rounded"};
+		return (struct rounding){ROUNDING_NONE, .evidence.sign = SIGN_EXACT_OPERATIONS};
 	if (search->idle_executions <
 	    MIN(search->executions - PERTURB_AT_RANDOM, MAX_IDLE_EXECUTIONS) / 2)
 		return answer_unknown("the search was cut short", arena);
-	return (struct rounding){
-		ROUNDING_CANNOT,
-		must(arena_printf(arena,
-				  "%s (%u runs; %s of %s differing values are beyond rounding)",
-				  spread_text(search, most_different(search, false), arena),
-				  search->executions, number_grouped(search->unexplained).text,
-				  number_grouped(search->count).text))};
+	return answer_about(search, ROUNDING_CANNOT, SIGN_SPREAD, most_different(search, false));
 }
 
 /* Code that libclang rejects, or that lies in another unit, may round too. */
@@ -300,7 +293,7 @@ struct rounding rounding_explains(const struct result_pair *pair, struct arena *
 	};
 
 	if (!may_round(&search.code->syntax))
-		return (struct rounding){ROUNDING_NONE, "the kernel computes with integers alone"};
+		return (struct rounding){ROUNDING_NONE, .evidence.sign = SIGN_NO_FLOATS};
 	for (size_t side = 0; side < SIDE_COUNT; side++)
 		search.sides[side] = result_pair_bytes(pair, side, pair->outputs[side], &scratch);
 	if (!search.sides[REFERENCE] || !search.sides[OTHER])

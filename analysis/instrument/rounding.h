@@ -13,10 +13,42 @@ enum rounding_answer {
 	ROUNDING_NONE,
 };
 
+/* What the answer rests on. */
+enum rounding_sign {
+	/* How far other roundings move `element`, beside how far the sides are apart there. */
+	SIGN_SPREAD,
+	/* Other roundings change `element`, which is an integer. */
+	SIGN_FLIPPED_INTEGER,
+	/* Other roundings decide whether the result is finite. */
+	SIGN_FINITENESS,
+	/* The sides' values are neighbours in the last place. */
+	SIGN_NEIGHBOURS,
+	/* The next two go with ROUNDING_NONE. */
+	SIGN_EXACT_OPERATIONS,
+	SIGN_NO_FLOATS,
+	ROUNDING_SIGNS,
+};
+
+#define ROUNDING_EVIDENCE_FIELDS \
+	FIELD(enum rounding_sign, sign, .limit = ROUNDING_SIGNS) \
+	/* The most different element that was explained, or else that was not. */ \
+	FIELD(uint64_t, element) \
+	FIELD(double, spread) \
+	FIELD(double, gap) \
+	FIELD(uint64_t, executions) \
+	/* The differing values that were examined, and those that rounding does not reach. */ \
+	FIELD(uint64_t, values) \
+	FIELD(uint64_t, unexplained)
+
+struct rounding_evidence {
+	ROUNDING_EVIDENCE_FIELDS
+};
+
 struct rounding {
 	enum rounding_answer answer;
-	/* One sentence: the evidence, or why the answer is unknown. */
-	const char *text;
+	/* Why the answer is unknown, or NULL. */
+	const char *reason;
+	struct rounding_evidence evidence;
 };
 
 /* Costs one build, on the reference if that can be executed, and some dozens of executions. */

@@ -1,7 +1,5 @@
-/* Opens both sides' code, and caches the trace and the rounding test, which each cost builds. */
+/* Opens both sides' code, and caches the trace, which costs builds. */
 #include "analysis/explain/observe/instrumented_pair.h"
-
-#include <inttypes.h>
 
 struct instrumented_pair *instrumented_pair_open(const struct launch_analysis *analysis,
 						 const struct side_result *reference,
@@ -69,28 +67,17 @@ const struct trace *instrumented_pair_trace(struct instrumented_pair *instrument
 
 	if (instrumented->trace)
 		return instrumented->trace;
-	explainer_show_progress(analysis->explainer, analysis->launch->kernel->name, "tracing");
 	if (!trace.reason)
 		trace = trace_difference(&instrumented->pair, analysis->result_arena);
 	instrumented->trace = must(arena_copy(analysis->scratch, &trace, sizeof trace));
 	return instrumented->trace;
 }
 
-const struct rounding *instrumented_pair_rounding(struct instrumented_pair *instrumented)
+struct rounding instrumented_pair_rounding(const struct instrumented_pair *instrumented)
 {
-	const struct launch_analysis *analysis = instrumented->analysis;
-	struct rounding rounding = {ROUNDING_UNKNOWN, NULL};
+	const char *reason = no_values_reason(instrumented);
 
-	if (instrumented->rounding)
-		return instrumented->rounding;
-	explainer_show_progress(analysis->explainer, analysis->launch->kernel->name,
-				"rounding otherwise");
-	if (no_values_reason(instrumented))
-		rounding.text =
-			analysis_printf(analysis, "Whether rounding can do this is not known: %s",
-					no_values_reason(instrumented));
-	else
-		rounding = rounding_explains(&instrumented->pair, analysis->result_arena);
-	instrumented->rounding = must(arena_copy(analysis->scratch, &rounding, sizeof rounding));
-	return instrumented->rounding;
+	if (reason)
+		return (struct rounding){ROUNDING_UNKNOWN, .reason = reason};
+	return rounding_explains(&instrumented->pair, instrumented->analysis->result_arena);
 }

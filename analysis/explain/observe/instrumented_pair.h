@@ -1,4 +1,4 @@
-/* What analysis/instrument says about one difference. Each part is computed on first use. */
+/* What analysis/instrument says about one difference. */
 #pragma once
 
 #include "analysis/explain/observe/launch_analysis.h"
@@ -13,8 +13,6 @@ struct instrumented_pair {
 	/* Why neither side's source could be read, or NULL. */
 	const char *reason;
 	const struct trace *trace;
-	const struct rounding *rounding;
-	const struct precision *precision;
 };
 
 /* For the analysis's own sides and difference. */
@@ -30,4 +28,4 @@ const struct code *instrumented_pair_code(const struct instrumented_pair *instru
 const struct site *instrumented_pair_sites(const struct instrumented_pair *instrumented,
 					   size_t *count);
 const struct trace *instrumented_pair_trace(struct instrumented_pair *instrumented);
-const struct rounding *instrumented_pair_rounding(struct instrumented_pair *instrumented);
+struct rounding instrumented_pair_rounding(const struct instrumented_pair *instrumented);

@@ -266,8 +266,23 @@ static void compare_sides(struct log_comparer *comparer)
 }
 
 /*
+ * Whether the absent side's output can pass for its result of an operation. Its operands were not
+ * seen, and it may even have compiled other code. So a value that does not fit these operands
+ * refutes the assumption, and is no fault of that device.
+ */
+static bool fits_operands(const struct traced_operation *operation, size_t absent)
+{
+	const struct operation_result *result = &operation->sides[absent];
+
+	if (result->conformance != CONFORMANCE_OPEN)
+		return result->conformance == CONFORMANCE_WITHIN;
+	return operation->class == OPERATION_UNDEFINED ||
+	       !are_far(result->value, operation->sides[opposite_side(absent)].value);
+}
+
+/*
  * If only one operation leaves the device a choice, and its result is the output, then the recorded
- * output is the absent side's result of that operation.
+ * output may be the absent side's result of that operation.
  */
 static void examine_one_side(struct log_comparer *comparer, size_t side)
 {
@@ -302,8 +317,12 @@ static void examine_one_side(struct log_comparer *comparer, size_t side)
 			add_origin(comparer, reader, describe_operation(comparer, side));
 	}
 	trace->is_uncertain = candidates > 1;
-	if (only && candidates == 1 && !comparer->logs->pair->difference->expected)
-		trace->first = trace->origins[0] = only;
+	if (only && candidates == 1 && !comparer->logs->pair->difference->expected) {
+		if (fits_operands(only, opposite_side(side)))
+			trace->first = trace->origins[0] = only;
+		else
+			trace->is_uncertain = true;
+	}
 	if (!trace->first)
 		trace->reason = "the work-item has no operation whose result is left to the device";
 }

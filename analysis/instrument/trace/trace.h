@@ -27,8 +27,8 @@ struct trace {
 	const struct traced_operation *origins[MAX_ORIGINS];
 	size_t origin_count;
 	/*
-	 * Only one side could be executed, and several operations leave the device a choice.
-	 * `origins` lists those, and any of them may be the real origin.
+	 * Only one side could be executed, and the origin cannot be told. `origins` lists the
+	 * operations that leave the device a choice; any of them, or none, may be the real origin.
 	 */
 	bool is_uncertain;
 	/* An operation whose result the specification forbids, or NULL. It may be `first`. */

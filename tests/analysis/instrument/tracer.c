@@ -144,7 +144,8 @@ static json_t *weigh_rounding(int unused)
 		return json_null();
 
 	struct rounding rounding = rounding_explains(&session.pair, &session.arena);
-	return json_pack("{ss ss}", "answer", answers[rounding.answer], "text", rounding.text);
+	return json_pack("{ss so}", "answer", answers[rounding.answer], "reason",
+			 json_text(rounding.reason));
 }
 
 static json_t *run_widened(int width)
