@@ -113,6 +113,11 @@ libengine_a_SOURCES += \
 	analysis/instrument/wide/shadow.c \
 	analysis/instrument/wide/type_names.c \
 	analysis/instrument/wide/widen.c \
+	analysis/nonfinite/blow_up.c \
+	analysis/nonfinite/content_census.c \
+	analysis/nonfinite/markers.c \
+	analysis/nonfinite/scan.c \
+	analysis/nonfinite/scan_launch.c \
 	analysis/order/access_history.c \
 	analysis/order/access_kind.c \
 	analysis/order/collector.c \

@@ -96,6 +96,7 @@ libengine_a_SOURCES += \
 	lib/compare/address_filter.c \
 	lib/compare/argument_ranges.c \
 	lib/compare/byte_source.c \
+	lib/compare/census.c \
 	lib/compare/compare.c \
 	lib/compare/compare_options.c \
 	lib/compare/expectation.c \

@@ -13,11 +13,13 @@ LIB = ("lib/base", "lib/store", "lib/driver", "lib/util", "lib/program",
        "lib/clc", "lib/compare")
 # A module may include those before it, unless LIMITS narrows that.
 MODULES = (*LIB, "replay/runner", "replay/sequence", "replay/export",
-           "analysis/order", "analysis/diff", "analysis/audit",
-           "analysis/instrument", "analysis/explain", "tools", "shim")
+           "analysis/order", "analysis/nonfinite", "analysis/diff",
+           "analysis/audit", "analysis/instrument", "analysis/explain",
+           "tools", "shim")
 LIMITS = {
     "lib/util": ("lib/base",),
     "analysis/order": LIB,
+    "analysis/nonfinite": LIB,
     "analysis/diff": (*LIB, "analysis/order"),
     "analysis/audit": (*LIB, "replay/runner"),
     "analysis/instrument": (*LIB, "replay/runner"),

@@ -87,6 +87,7 @@ cldiverge_SOURCES = \
 	tools/show/run_json.c \
 	tools/show/run_text.c \
 	tools/show/show.c \
+	tools/show/values.c \
 	tools/subcommand.c \
 	tools/terminal.c \
 	tools/view/difference_json.c \

@@ -13,6 +13,7 @@
  *   compare           this file: compares two ranges of bytes as elements of one type
  *   accumulator       turns the values that differ into statistics
  *   byte_source       bytes in memory or in a capture
+ *   census            counts NaNs and infinities, and finds the peak
  *   unmeasured        compares by digests, where a light capture lacks the bytes
  *   address_filter    keeps the addresses of buffers out of a comparison
  *   launch_compare    compares all memory of a launch

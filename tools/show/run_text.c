@@ -259,8 +259,8 @@ static int print_launches(const struct printer *printer)
 	return 0;
 }
 
-int print_run(struct launch_counts *counts, const struct order_report *order, bool all,
-	      struct error *err)
+int print_run(struct launch_counts *counts, const struct order_report *order,
+	      const struct non_finite_scan *values, bool all, struct error *err)
 {
 	SCOPED_ARENA(arena);
 	struct printer printer = {counts, counts->reader, all, (int)strlen("Kernel"), &arena, err};
@@ -274,6 +274,7 @@ int print_run(struct launch_counts *counts, const struct order_report *order, bo
 	if (!all)
 		print_recovered_call_count(reader_failed_calls(printer.reader));
 	print_order("Order", order, all);
+	print_scanned_values(values);
 	if (!counts->selected)
 		return 0;
 	print_kernels(&printer);

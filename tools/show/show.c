@@ -19,11 +19,13 @@
 /* clang-format off */
 static const char help[] =
 	"Usage: cldiverge show FILE [LAUNCH] [OPTION...]\n\n"
-	"Describes a capture, finds unordered accesses in it and lists its launches; or shows one\n"
-	"launch with its arguments, values, flags and source. Runs no code from the capture. The\n"
-	"status is 1 if an unordered access is certain, and 2 if the search ran out of room.\n\n"
+	"Describes a capture, finds unordered accesses and the first NaN or infinity in it, and\n"
+	"lists its launches; or shows one launch with its arguments, values, flags and source. Runs\n"
+	"no code from the capture. The status is 1 if an unordered access is certain, and 2 if that\n"
+	"search ran out of room.\n\n"
 	"For the whole capture:\n"
-	"  --all                   list every build, unordered access, kernel and launch\n"
+	"  --all                   list every build, unordered access, kernel and launch, and\n"
+	"                          scan all of a large capture for NaNs\n"
 	SELECT_HELP
 	"\nFor one launch:\n"
 	"  --source                print the whole source and build log, not just the kernel\n"
@@ -183,18 +185,24 @@ static void *check_process(void *context, struct process *process, struct error 
 
 static int show_run(const struct show_request *request, struct launch_counts *counts,
 		    const struct order_report *order, const struct process_loop *processes,
-		    struct error *err)
+		    struct types *types, struct error *err)
 {
+	SCOPED_ARENA(arena);
+	struct non_finite_scan values;
+
+	if (scan_values(&values, types, request->all, &arena, err) < 0)
+		return -1;
 	if (request->as_json) {
 		put_processes_json(processes);
 		put_completeness(counts);
 		json_member("order", order_json(order));
+		put_values_json(&values);
 		if (put_run_json(counts, err) < 0)
 			return -1;
 		json_end();
 	} else {
 		print_processes(processes, request->all, false);
-		if (print_run(counts, order, request->all, err) < 0)
+		if (print_run(counts, order, &values, request->all, err) < 0)
 			return -1;
 	}
 	if (order->certain || processes->status == EXIT_DIFFERENT)
@@ -244,8 +252,9 @@ static int run_show(int argc, char **argv)
 							: ORDER_EVERYTHING,
 				     &order, &err);
 	if (status == 0)
-		status = request.has_launch ? show_launch(&request, &counts, &order, types, &err)
-					    : show_run(&request, &counts, &order, &processes, &err);
+		status = request.has_launch
+				 ? show_launch(&request, &counts, &order, types, &err)
+				 : show_run(&request, &counts, &order, &processes, types, &err);
 	launch_counts_free(&counts);
 	types_close(types);
 	reader_close(reader);
