@@ -1,6 +1,6 @@
 AM_CPPFLAGS = -I$(top_srcdir) -include config.h -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 \
 	$(SQLITE_CFLAGS) $(ZSTD_CFLAGS) $(XXHASH_CFLAGS) $(JANSSON_CFLAGS) $(MPFR_CFLAGS) \
-	$(LIBCLANG_CFLAGS)
+	$(LIBDW_CFLAGS) $(LIBCLANG_CFLAGS)
 AM_CFLAGS = -std=c11 -pthread -fPIC -fvisibility=hidden -Wall -Wextra -Wconversion
 if WERROR
 AM_CFLAGS += -Werror

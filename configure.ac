@@ -23,6 +23,7 @@ PKG_CHECK_MODULES([ZSTD], [libzstd >= 1.4])
 PKG_CHECK_MODULES([XXHASH], [libxxhash >= 0.8])
 PKG_CHECK_MODULES([JANSSON], [jansson >= 2.12])
 PKG_CHECK_MODULES([MPFR], [mpfr >= 4.0])
+PKG_CHECK_MODULES([LIBDW], [libdw >= 0.176])
 AC_CHECK_HEADER([uthash.h], [], [AC_MSG_ERROR([uthash.h is missing (Debian: uthash-dev)])])
 AC_CHECK_HEADER([CL/cl_icd.h], [],
 	[AC_MSG_ERROR([the OpenCL headers are missing (Debian: opencl-headers)])],

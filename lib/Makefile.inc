@@ -121,6 +121,7 @@ libengine_a_SOURCES += \
 	lib/program/flag_list.c \
 	lib/program/flag_meaning.c \
 	lib/program/flag_order.c \
+	lib/program/host_place.c \
 	lib/program/include_tree.c \
 	lib/program/modifier.c \
 	lib/program/program.c \
@@ -128,6 +129,7 @@ libengine_a_SOURCES += \
 	lib/program/record_text.c \
 	lib/program/reported_flags.c \
 	lib/program/spec_constants.c \
+	lib/program/symbolizer.c \
 	lib/util/child.c \
 	lib/util/free_memory.c \
 	lib/util/map.c \

@@ -17,6 +17,7 @@ libzstd-dev           library libzstd
 libxxhash-dev         library libxxhash
 libjansson-dev        library jansson
 libmpfr-dev           library mpfr
+libdw-dev             library libdw
 uthash-dev            header uthash.h
 libclang-dev          libclang
 opencl-headers        header CL/cl_icd.h

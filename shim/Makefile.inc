@@ -81,10 +81,15 @@ libcldiverge_so_SOURCES = \
 	shim/snapshots/snapshot_reader.c \
 	shim/snapshots/snapshot_resources.c \
 	shim/snapshots/staging.c \
+	shim/stacks/breakpoint.c \
+	shim/stacks/call_site.c \
+	shim/stacks/native_stack.c \
+	shim/stacks/python_stack.c \
 	shim/threads.c
 libcldiverge_so_LDADD = libdriver.a $(STORE) $(SHIM_LIBS)
 # -Bsymbolic keeps two copies of the shim apart. nodelete outlasts a loader that unloads its layers.
-libcldiverge_so_LDFLAGS = -shared -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,--exclude-libs,ALL
+# The unwinder must be a private copy: see shim/stacks/native_stack.c.
+libcldiverge_so_LDFLAGS = -shared -static-libgcc -Wl,-Bsymbolic -Wl,-z,nodelete -Wl,--exclude-libs,ALL
 libcldiverge_outer_so_SOURCES = shim/intercept/outer_layer.c
 libcldiverge_outer_so_LDFLAGS = -shared -Wl,-Bsymbolic
 libcldiverge_libc_so_SOURCES = shim/libc/dlsym.c shim/libc/exec.c shim/libc/exit.c

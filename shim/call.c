@@ -17,6 +17,7 @@ bool call_enter_internal(const cl_icd_dispatch *next, const char *name)
 	this_call.name = name;
 	this_call.active = true;
 	this_call.has_waited = false;
+	this_call.command = 0;
 	this_call.saved_errno = errno;
 	call_set_cancellable(false);
 	return true;

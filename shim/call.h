@@ -9,6 +9,7 @@
  * objects/    keeps what is known of each handle: queues, memory, programs, kernels, events.
  * commands/   orders queued commands and waits for them. See command.h for the life of one.
  * snapshots/  reads a command's memory from the device, and cuts the bytes into chunks.
+ * stacks/     notes where in the application a call was made.
  * capture/    queues records and chunks for the thread that writes the capture.
  *
  * libc/ is a separate library of hooks for libc, and threads.h starts the shim's own threads. The
@@ -26,7 +27,8 @@
  *   application.
  * - Never wait for something that the application may only bring about later.
  * - Open no descriptor in the application's table: see capture/private_fds.h.
- * - No signal handlers, no child processes, and no output but one line when recording fails.
+ * - No signal handlers, no child processes, and no output but one line when recording fails, or
+ *   when the user has asked for a breakpoint.
  *
  * This header has the state of the OpenCL call that a thread is in.
  */
@@ -59,6 +61,8 @@ struct call {
 	struct forwarding *forwarding;
 	/* MARK_ bits for the commands that this call makes. */
 	unsigned marks;
+	/* The id of the recorded command that this call has made; 0 if there is none. */
+	uint64_t command;
 	/*
 	 * The call has waited for the device, so the application may expect a cancellation point.
 	 */

@@ -94,6 +94,7 @@ cldiverge_SOURCES = \
 	tools/view/difference_text.c \
 	tools/view/failed_calls.c \
 	tools/view/field.c \
+	tools/view/host_place.c \
 	tools/view/junit.c \
 	tools/view/order_json.c \
 	tools/view/order_text.c \
@@ -104,7 +105,7 @@ cldiverge_SOURCES = \
 	tools/view/value.c \
 	tools/view/verdicts.c
 cldiverge_LDADD = libengine.a libdriver.a $(STORE) $(JANSSON_LIBS) $(MPFR_LIBS) \
-	$(SQLITE_LIBS) $(ZSTD_LIBS)
+	$(LIBDW_LIBS) $(SQLITE_LIBS) $(ZSTD_LIBS)
 
 # The way from the command to the shim, so that an installed tree can be moved.
 AM_CPPFLAGS += -DINSTALLED_BINDIR='"$(bindir)"' -DINSTALLED_LIBDIR='"$(libdir)"'

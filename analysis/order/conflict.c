@@ -357,6 +357,7 @@ int conflict_describe(struct conflict_checker *checker, const struct stamped_acc
 		.call = must(arena_strdup(arena, command.call)),
 		.queue = command.queue,
 		.thread = command.thread,
+		.place = host_place_read(checker->metered.reader, command.site, arena),
 		.launch = command.launch.number,
 		.arg = argument_holding(&command, stamped->position, offset),
 		.after_launch = command.kind == COMMAND_LAUNCH ? -1 : stamped->after_launch,

@@ -33,6 +33,7 @@
 #pragma once
 
 #include "lib/base/selection.h"
+#include "lib/program/host_place.h"
 #include "lib/store/reader.h"
 #include "lib/util/notes.h"
 
@@ -85,6 +86,8 @@ struct order_participant {
 	enum command_kind kind;
 	const char *call;
 	uint64_t queue, thread;
+	/* NULL if the capture does not say. */
+	const struct host_place *place;
 	/* For a launch: its number, kernel and argument. Otherwise, or if unknown, -1 and NULL. */
 	int64_t launch, arg;
 	const char *kernel, *arg_name;

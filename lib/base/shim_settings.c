@@ -19,6 +19,8 @@ const struct binary_cache binary_caches[] = {
 	{0},
 };
 
+const char *const breakpoint_kind_names[BREAKPOINT_KINDS] = {"", "command", "launch", "error"};
+
 static const char *read_variable(const char *name, struct arena *arena)
 {
 	const char *value = process_variable(name);
@@ -47,12 +49,31 @@ static int read_max_size(struct shim_settings *settings, const char *text, struc
 	return 0;
 }
 
+static bool parse_breakpoint(const char *text, struct breakpoint *breakpoint)
+{
+	breakpoint->kind = BREAK_AT_COMMAND;
+	for (enum breakpoint_kind kind = BREAK_AT_COMMAND; kind < BREAKPOINT_KINDS; kind++) {
+		size_t length = strlen(breakpoint_kind_names[kind]);
+
+		if (strncmp(text, breakpoint_kind_names[kind], length) == 0 &&
+		    text[length] == ':') {
+			breakpoint->kind = kind;
+			text += length + 1;
+			break;
+		}
+	}
+	/* Only launches count from 0. */
+	return number_parse(text, &breakpoint->number) &&
+	       (breakpoint->number || breakpoint->kind == BREAK_AT_LAUNCH);
+}
+
 int shim_settings_read(struct shim_settings *settings, bool as_options, struct arena *arena,
 		       struct error *err)
 {
 	const char *max_size = read_variable(SETTING_MAX_SIZE, arena);
 	const char *output = read_variable(SETTING_OUTPUT, arena);
 	const char *recording = read_variable(SETTING_RECORDING, arena);
+	const char *break_at = read_variable(SETTING_BREAK_AT, arena);
 
 	*settings = (struct shim_settings){
 		.output = output ? output : DEFAULT_OUTPUT,
@@ -63,7 +84,11 @@ int shim_settings_read(struct shim_settings *settings, bool as_options, struct a
 		.sync = variable_is_on(SETTING_SYNC),
 		.keep_caches = variable_is_on(SETTING_KEEP_CACHES),
 		.no_probe = variable_is_on(SETTING_NO_PROBE),
+		.no_stacks = variable_is_on(SETTING_NO_STACKS),
 	};
+	if (break_at && !parse_breakpoint(break_at, &settings->breakpoint))
+		return fail(err, "%s: '%s' is not a command's number, launch:N or error:N",
+			    as_options ? "--break-at" : SETTING_BREAK_AT, break_at);
 	if (recording && !number_parse(recording, &settings->recording))
 		settings->recording = 0;
 	if (max_size && read_max_size(settings, max_size, err) < 0)

@@ -17,6 +17,8 @@
 #define SETTING_KERNEL "CLDIVERGE_KERNEL"
 #define SETTING_KEEP_CACHES "CLDIVERGE_KEEP_CACHES"
 #define SETTING_NO_PROBE "CLDIVERGE_NO_PROBE"
+#define SETTING_NO_STACKS "CLDIVERGE_NO_STACKS"
+#define SETTING_BREAK_AT "CLDIVERGE_BREAK_AT"
 /*
  * CLDIVERGE_RESTORE_NAME holds the value that shim/libc/exec.c gives NAME if the application starts
  * a program with a cleared environment. A value that ends in a colon is prepended to NAME's list.
@@ -33,12 +35,30 @@
 /* The size of an empty capture, and a little more. */
 #define MIN_SIZE_LIMIT KIB(100)
 
+enum breakpoint_kind {
+	BREAK_NOWHERE,
+	BREAK_AT_COMMAND,
+	BREAK_AT_LAUNCH,
+	/* After the first failure that a record of a failed call stands for. */
+	BREAK_AT_ERROR,
+	BREAKPOINT_KINDS,
+};
+
+/* Written as "launch:3", or as a plain number for a command. */
+struct breakpoint {
+	enum breakpoint_kind kind;
+	uint64_t number;
+};
+
+extern const char *const breakpoint_kind_names[BREAKPOINT_KINDS];
+
 struct shim_settings {
 	const char *output, *launches, *kernels;
 	struct selection selection;
 	/* Each is 0 if there is none. */
 	uint64_t max_size, recording;
-	bool force, light, sync, keep_caches, no_probe;
+	struct breakpoint breakpoint;
+	bool force, light, sync, keep_caches, no_probe, no_stacks;
 };
 
 /* Reads and checks the variables. With `as_options`, errors name `record`'s options instead. */

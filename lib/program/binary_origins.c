@@ -70,7 +70,7 @@ static uint64_t import_build(struct import *import, struct reader *from, uint64_
 			return 0;
 	}
 	build->id = ++import->last_id;
-	build->program = build->origin = 0;
+	build->program = build->origin = build->site = 0;
 	build->device = device;
 	return add_copy(import, build)->id;
 }

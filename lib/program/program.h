@@ -11,6 +11,8 @@
  * build_source     the source and the flags that took effect
  * spec_constants   the specialisation constants of a build from SPIR-V
  * include_tree     unpacks a build's embedded files, and points a compiler at them
+ * host_place       where in the host program a call was made
+ * symbolizer       the functions and lines of a recorded stack
  * record_text      the range of a launch and the name of a device, as text
  * device_model     whether two devices are the same model under the same driver
  * flag_history     the flags from the application's call to the compiler, with each change

@@ -5,22 +5,7 @@
  */
 #pragma once
 
-#include "lib/store/records.h"
-
-struct frame {
-	/* The path of the program or library, and its GNU build id. */
-	const char *module;
-	struct bytes build_id;
-	/* The return address, relative to the module's load address. */
-	uint64_t offset;
-};
-
-/* The stack of an OpenCL call in the application, with the innermost frame first. */
-struct call_site {
-	uint64_t id;
-	struct frame *frames;
-	size_t frame_count;
-};
+#include "lib/store/call_site.h"
 
 /* A range of a root memory object as it was before the first command of a sample. */
 struct checkpoint {

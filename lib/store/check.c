@@ -224,6 +224,7 @@ static int check_record(struct checker *checker, enum record_kind kind, uint64_t
 	case RECORD_MEMORY:
 		return check_memory(checker, record, err);
 	case RECORD_COMMAND:
+	case RECORD_REFUSED_LAUNCH:
 		return check_command(checker, record, err);
 	case RECORD_FAILED_CALL:
 		return require_record(checker, RECORD_SITE, ((struct failed_call *)record)->site,

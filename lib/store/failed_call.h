@@ -46,6 +46,11 @@ struct failed_call {
 	/* How many launches came before the first failure. */
 	uint64_t launches_before;
 	uint64_t thread, site;
+	/* The command of the first failure; 0 if the call made none. */
+	uint64_t command;
+	/* The first call that used what this one should have made, and its command; if any. */
+	const char *used_by;
+	uint64_t using_command;
 	/* Empty if the record counts failures with many different arguments. */
 	struct call_argument *arguments;
 	size_t argument_count;
@@ -57,6 +62,8 @@ struct failed_calls {
 	size_t count;
 	/* False if the capture cannot tell: it is of format 1, or was written by a replay. */
 	bool is_known;
+	/* The capture, which has their sites. */
+	struct reader *reader;
 };
 
 extern const char *const recovery_names[];

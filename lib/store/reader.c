@@ -65,7 +65,8 @@ static int load_failed_calls(struct reader *reader, struct error *err)
 	reader->failed_calls = (struct failed_calls){
 		items, reader->run->failed_call_count,
 		.is_known = tables[RECORD_FAILED_CALL]->since <= reader->database.format &&
-			    reader->run->origin != RUN_ORIGIN_REPLAY};
+			    reader->run->origin != RUN_ORIGIN_REPLAY,
+		.reader = reader};
 	return 0;
 }
 
@@ -143,6 +144,11 @@ const struct kernel *reader_kernel(struct reader *reader, uint64_t id, struct er
 	return cached_record(reader, RECORD_KERNEL, id, err);
 }
 
+const struct call_site *reader_site(struct reader *reader, uint64_t id, struct error *err)
+{
+	return cached_record(reader, RECORD_SITE, id, err);
+}
+
 struct failed_calls reader_failed_calls(const struct reader *reader)
 {
 	return reader->failed_calls;
@@ -166,6 +172,17 @@ int reader_command(struct reader *reader, uint64_t id, struct command *command, 
 		   struct error *err)
 {
 	return reader_load(reader, RECORD_COMMAND, id, command, arena, err);
+}
+
+int reader_refused_launch(struct reader *reader, uint64_t id, struct command *command,
+			  struct arena *arena, struct error *err)
+{
+	int found =
+		rows_select(&reader->rows, tables[RECORD_REFUSED_LAUNCH], id, command, arena, err);
+
+	if (found <= 0)
+		return found;
+	return validate_record(reader, RECORD_REFUSED_LAUNCH, command, err) < 0 ? -1 : 1;
 }
 
 int reader_next_launch(struct reader *reader, uint64_t from, struct command *command,

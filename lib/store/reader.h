@@ -7,6 +7,7 @@
 
 #include "lib/base/arena.h"
 #include "lib/base/error.h"
+#include "lib/store/call_site.h"
 #include "lib/store/failed_call.h"
 
 struct reader;
@@ -24,12 +25,17 @@ const struct queue *reader_queue(struct reader *reader, uint64_t id, struct erro
 const struct build *reader_build(struct reader *reader, uint64_t id, struct error *err);
 const struct binary *reader_binary(struct reader *reader, uint64_t id, struct error *err);
 const struct kernel *reader_kernel(struct reader *reader, uint64_t id, struct error *err);
+const struct call_site *reader_site(struct reader *reader, uint64_t id, struct error *err);
 struct failed_calls reader_failed_calls(const struct reader *reader);
 
 /* There can be millions of these records, so the caller provides their memory. */
 int reader_memory(struct reader *reader, uint64_t id, struct memory *memory, struct error *err);
 int reader_command(struct reader *reader, uint64_t id, struct command *command, struct arena *arena,
 		   struct error *err);
+
+/* See RECORD_REFUSED_LAUNCH. Returns 1, or 0 if the capture has not kept that launch, or -1. */
+int reader_refused_launch(struct reader *reader, uint64_t id, struct command *command,
+			  struct arena *arena, struct error *err);
 
 /* The first launch numbered `from` or higher. Returns 1, or 0 if there is none, or -1. */
 int reader_next_launch(struct reader *reader, uint64_t from, struct command *command,

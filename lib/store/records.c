@@ -39,10 +39,11 @@ const char *const fact_answer_names[] = {"unmeasured", "no", "yes", NULL};
 #define ENUM(member, names, ...) AS(#member, ENUM, member, .words = (names), __VA_ARGS__)
 #define LIST(table, items, count, limit) \
 	{&(table), offsetof(RECORD, items), offsetof(RECORD, count), limit}
-#define TABLE(title, number, its_lists, ...) \
+#define TABLE_LIKE(model, title, number, its_lists, ...) \
 	static const struct table title##_table = {.name = #title, .index = (number), \
-		.record_size = sizeof(RECORD), .fields = title##_fields, .lists = (its_lists), \
+		.record_size = sizeof(RECORD), .fields = model##_fields, .lists = (its_lists), \
 		__VA_ARGS__}
+#define TABLE(title, number, its_lists, ...) TABLE_LIKE(title, title, number, its_lists, __VA_ARGS__)
 /* clang-format on */
 
 enum {
@@ -55,6 +56,9 @@ enum {
 	LIST_CALL_ARGUMENT,
 	LIST_FRAME,
 	LIST_CHECKPOINT,
+	LIST_REFUSED_ARGUMENT,
+	LIST_REFUSED_ACCESS,
+	LIST_REFUSED_WAIT,
 	LISTS_END,
 };
 
@@ -239,6 +243,7 @@ static const struct field argument_fields[] = {
 	{0},
 };
 TABLE(argument, LIST_ARGUMENT, no_lists);
+TABLE_LIKE(argument, refused_argument, LIST_REFUSED_ARGUMENT, no_lists, SINCE(3));
 #undef RECORD
 
 #define RECORD struct access
@@ -258,11 +263,13 @@ static const struct field access_fields[] = {
 	{0},
 };
 TABLE(access, LIST_ACCESS, no_lists);
+TABLE_LIKE(access, refused_access, LIST_REFUSED_ACCESS, no_lists, SINCE(3));
 #undef RECORD
 
 #define RECORD struct wait
 static const struct field wait_fields[] = {INTEGER(command), {0}};
 TABLE(wait, LIST_WAIT, no_lists);
+TABLE_LIKE(wait, refused_wait, LIST_REFUSED_WAIT, no_lists, SINCE(3));
 #undef RECORD
 
 #define RECORD struct command
@@ -302,6 +309,13 @@ static const struct list command_lists[] = {
 	{0},
 };
 TABLE(command, RECORD_COMMAND, command_lists);
+static const struct list refused_launch_lists[] = {
+	LIST(refused_argument_table, arguments, argument_count, 65536),
+	LIST(refused_access_table, accesses, access_count, 1 << 20),
+	LIST(refused_wait_table, waits, wait_count, 1 << 24),
+	{0},
+};
+TABLE_LIKE(command, refused_launch, RECORD_REFUSED_LAUNCH, refused_launch_lists, SINCE(3));
 #undef RECORD
 
 #define RECORD struct call_argument
@@ -321,6 +335,9 @@ static const struct field failed_call_fields[] = {
 	INTEGER(launches_before),
 	INTEGER(thread),
 	INTEGER(site),
+	INTEGER(command, SINCE(3)),
+	TEXT(used_by, SINCE(3)),
+	INTEGER(using_command, SINCE(3)),
 	{0},
 };
 static const struct list failed_call_lists[] = {
@@ -335,14 +352,20 @@ static const struct field frame_fields[] = {
 	TEXT(module),
 	AS("build_id", BYTES, build_id),
 	AS("module_offset", INTEGER, offset),
+	TEXT(function, SINCE(3)),
+	TEXT(file, SINCE(3)),
+	INTEGER(line, SINCE(3)),
 	{0},
 };
 TABLE(frame, LIST_FRAME, no_lists, SINCE(2));
 #undef RECORD
 
 #define RECORD struct call_site
-static const struct field site_fields[] = {INTEGER(id), {0}};
-static const struct list site_lists[] = {LIST(frame_table, frames, frame_count, 256), {0}};
+static const struct field site_fields[] = {INTEGER(id), INTEGER(is_resolved, SINCE(3)), {0}};
+static const struct list site_lists[] = {
+	LIST(frame_table, frames, frame_count, MAX_SITE_FRAMES),
+	{0},
+};
 TABLE(site, RECORD_SITE, site_lists, SINCE(2));
 #undef RECORD
 
@@ -399,4 +422,8 @@ const struct table *const tables[TABLE_COUNT] = {
 	[RECORD_SAMPLE] = &sample_table,
 	[LIST_CHECKPOINT] = &checkpoint_table,
 	[RECORD_FACT] = &fact_table,
+	[RECORD_REFUSED_LAUNCH] = &refused_launch_table,
+	[LIST_REFUSED_ARGUMENT] = &refused_argument_table,
+	[LIST_REFUSED_ACCESS] = &refused_access_table,
+	[LIST_REFUSED_WAIT] = &refused_wait_table,
 };

@@ -396,10 +396,16 @@ enum record_kind {
 	RECORD_COMMAND,
 	/* See lib/store/failed_call.h. */
 	RECORD_FAILED_CALL,
-	/* See lib/store/annotations.h. */
+	/* See lib/store/call_site.h. */
 	RECORD_SITE,
+	/* See lib/store/annotations.h. */
 	RECORD_SAMPLE,
 	RECORD_FACT,
+	/*
+	 * A struct command: a launch that the driver refused, with its inputs, as it stood before
+	 * the call. Its id is that of its failed command, and its number went to the next launch.
+	 */
+	RECORD_REFUSED_LAUNCH,
 	RECORD_KINDS,
 };
 

@@ -22,7 +22,8 @@
  * The reader refuses a format above FORMAT_CURRENT. CONTRIBUTING.md says how to add a column.
  *
  * What a capture holds:
- * records         the structs and their columns; more are in failed_call.h and annotations.h
+ * records         the structs and their columns; more are in failed_call.h, call_site.h and
+ *                 annotations.h
  * detections      what was seen of other tools, kept among the run's variables
  * digest          XXH3 digests and checksums; digest_xxh3.h and digest_avx2.c compile xxHash
  * content         hash trees
@@ -55,4 +56,4 @@
 #define FORMAT_APPLICATION_ID 0x434c4456
 /* PRAGMA user_version. This build reads all formats in this range, and writes the last. */
 #define FORMAT_OLDEST 1
-#define FORMAT_CURRENT 2
+#define FORMAT_CURRENT 3

@@ -214,6 +214,10 @@ static const char *check_record(struct reader *reader, enum record_kind kind, co
 		return check_memory(record);
 	case RECORD_COMMAND:
 		return check_command(reader, record, err);
+	case RECORD_REFUSED_LAUNCH:
+		if (((const struct command *)record)->kind != COMMAND_LAUNCH)
+			return "it is no launch";
+		return check_command(reader, record, err);
 	case RECORD_SAMPLE:
 		return check_sample(reader, record, err);
 	case RECORD_FACT:

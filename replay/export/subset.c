@@ -101,7 +101,12 @@ static int copy_kernel(struct subset *subset, const struct kernel *kernel, struc
 		const struct build *build =
 			reader_build(subset->reader, subset->builds[subset->builds_done++], err);
 
-		if (put_record(subset, RECORD_BUILD, build, err) < 0 ||
+		if (!build)
+			return -1;
+
+		struct build copy = *build;
+		copy.site = 0;
+		if (put_record(subset, RECORD_BUILD, &copy, err) < 0 ||
 		    copy_device(subset, build->device, err) < 0)
 			return -1;
 		want_build(subset, build->origin);
@@ -147,6 +152,8 @@ int subset_add(struct subset *subset, const struct selected_launch *selected, st
 		    copy_content(subset, &command.accesses[i].after, err) < 0)
 			return -1;
 	command.wait_count = 0;
+	/* An export is for others to read, and says nothing of the host program. */
+	command.site = 0;
 	return put_record(subset, RECORD_COMMAND, &command, err);
 }
 

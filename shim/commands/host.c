@@ -15,16 +15,20 @@
 #include "shim/commands/wait_limit.h"
 #include "shim/objects/event.h"
 #include "shim/snapshots/chunker.h"
+#include "shim/stacks/breakpoint.h"
+#include "shim/stacks/call_site.h"
 
 static void publish_host_command(struct command record, struct record_ref *needed)
 {
 	if (!session_records_everything())
 		return;
 	record.state = STATE_DONE;
+	record.site = record_ref_id(call_site_here());
 
 	struct record_ref *ref = record_ref_new(RECORD_COMMAND, &record);
 	journal_publish(needed);
 	journal_publish(ref);
+	breakpoint_pass(BREAK_AT_COMMAND, record_ref_id(ref));
 	record_ref_drop(ref);
 }
 

@@ -13,6 +13,10 @@
 #include "shim/objects/event.h"
 #include "shim/snapshots/digest_cache.h"
 #include "shim/snapshots/snapshot.h"
+#include "shim/stacks/breakpoint.h"
+#include "shim/stacks/call_site.h"
+
+#define MAX_REFUSED_LAUNCHES 64
 
 /* A count without a list, or the reverse, is an error that the driver must get to report. */
 static bool is_well_formed(const struct event_args *events)
@@ -97,9 +101,15 @@ void command_begin(struct command_object *cmd, struct event_args *events)
 	if (cmd->record.kind != COMMAND_LAUNCH || !session_settings()->light ||
 	    !cmd->queue->resources.is_pinned)
 		completion_collect();
+	if (cmd->is_recorded)
+		cmd->record.site = record_ref_id(call_site_here());
 	record_wait_list(cmd);
 	upload_watch_before_command(cmd);
 	pending_admit(cmd);
+	this_call.command = cmd->is_recorded ? cmd->record.id : 0;
+	breakpoint_pass(BREAK_AT_COMMAND, cmd->record.id);
+	if (cmd->record.kind == COMMAND_LAUNCH)
+		breakpoint_pass(BREAK_AT_LAUNCH, (uint64_t)cmd->record.launch.number);
 	if (cmd->issue_mode == ISSUE_DEFERRED || cmd->predecessor_count)
 		extend_wait_list(cmd, events);
 	if (cmd->issue_mode == ISSUE_PASS_THROUGH)
@@ -141,8 +151,25 @@ static void return_event(struct command_object *cmd, cl_int status)
 	event_track(*event_out, cmd->record.id, cmd->queue, gates, cmd->pollers);
 }
 
+/* Keeps the inputs of the first refused launches, so that `explain` can try them in another shape.
+ */
+static void keep_refused_launch(const struct command_object *cmd)
+{
+	static atomic_uint kept;
+
+	if (!cmd->draft || !cmd->takes_snapshots || kept >= MAX_REFUSED_LAUNCHES)
+		return;
+	kept++;
+
+	struct record_ref *ref = record_ref_new(RECORD_REFUSED_LAUNCH, cmd->draft->record);
+	journal_publish(ref);
+	record_ref_drop(ref);
+}
+
 static void mark_refused(struct command_object *cmd, cl_int status)
 {
+	if (cmd->record.kind == COMMAND_LAUNCH)
+		keep_refused_launch(cmd);
 	if (cmd->record.kind == COMMAND_LAUNCH && cmd->record.launch.number >= 0)
 		session_return_launch_number((uint64_t)cmd->record.launch.number);
 	cmd->record.launch.number = -1;

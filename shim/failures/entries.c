@@ -7,6 +7,8 @@
 #include "shim/failures/argument_text.h"
 #include "shim/failures/causes.h"
 #include "shim/objects/kernel.h"
+#include "shim/stacks/breakpoint.h"
+#include "shim/stacks/call_site.h"
 
 /*
  * This many lists of arguments are kept for one function, status and kernel. Further failures are
@@ -39,6 +41,7 @@ static struct failure_entry *entries;
 static uint64_t last_id;
 static unsigned commits;
 static _Thread_local bool needs_commit;
+static _Thread_local uint64_t added_id;
 
 /* The worst recovery among the entry's failures. */
 static enum recovery recovery_of(const struct failure_entry *entry)
@@ -55,7 +58,7 @@ static void publish_entry(struct failure_entry *entry)
 	bool is_first = !entry->record.id;
 
 	if (is_first)
-		entry->record.id = ++last_id;
+		entry->record.id = added_id = ++last_id;
 	entry->record.recovery = recovery_of(entry);
 
 	struct record_ref *ref = record_ref_new(RECORD_FAILED_CALL, &entry->record);
@@ -127,8 +130,16 @@ struct failure_entry *entry_count(const struct finished_call *call, bool is_need
 		.cause = is_needless ? NULL : cause_of_failure(call, &arena),
 		.launches_before = session_launches_made(),
 		.thread = thread_number(),
+		.command = this_call.command,
 	};
 
+	if (!is_needless) {
+		struct record_ref *site = call->site ? call->site : call_site_here();
+
+		/* A forked child has not published the site of a build that its parent began. */
+		journal_publish(site);
+		record.site = record_ref_id(site);
+	}
 	argument_text_fill(call, &record, &arena);
 	return oom_check(!arena.failed) ? entry_count_record(record, is_needless) : NULL;
 }
@@ -171,6 +182,21 @@ void entry_mark_uncertain(struct failure_entry *entry)
 {
 	entry->uncertain++;
 	publish_entry(entry);
+}
+
+void entry_note_use(struct failure_entry *entry)
+{
+	if (entry->record.used_by)
+		return;
+	entry->record.used_by = arena_strdup(&entry->arena, this_call.name);
+	entry->record.using_command = this_call.command;
+	publish_entry(entry);
+}
+
+void entries_pass_breakpoint(void)
+{
+	breakpoint_pass(BREAK_AT_ERROR, added_id);
+	added_id = 0;
 }
 
 void entries_commit_unrecovered(void)

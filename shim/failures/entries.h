@@ -23,6 +23,13 @@ void entry_add_unrecovered(struct failure_entry *entry, int change);
  * lock.
  */
 void entry_mark_uncertain(struct failure_entry *entry);
+/*
+ * Notes that the thread's current call uses what the entry's call should have made. Needs the
+ * tracking lock.
+ */
+void entry_note_use(struct failure_entry *entry);
 /* If this thread has just left an entry unrecovered, commits the capture: a crash often follows. */
 void entries_commit_unrecovered(void);
+/* Stops if this thread has just added the entry that --break-at names. */
+void entries_pass_breakpoint(void);
 void entries_reset_in_child(void);

@@ -76,16 +76,17 @@ void failures_observe(const struct finished_call *call)
 		recovery_after_failure(call, entry_count(call, false));
 	}
 	entries_commit_unrecovered();
+	entries_pass_breakpoint();
 }
 
 void failures_observe_build(const char *name, cl_program program, const char *options,
-			    cl_int status)
+			    cl_int status, struct record_ref *site)
 {
 	static const struct function_info build = {NULL, PURPOSE_PROGRAM, {"program", "options"}};
 	const struct call_value values[] = {{(uintptr_t)program, true}, {(uintptr_t)options, true}};
 
 	failures_observe(&(struct finished_call){name, &build, status != CL_SUCCESS, status, values,
-						 COUNT_OF(values)});
+						 COUNT_OF(values), site});
 }
 
 void failures_observe_unknown(void *const *arguments, size_t count, cl_int status)
@@ -130,6 +131,8 @@ void failures_observe_command(const struct command *command, const char *kernel)
 		.launches_before = command->launch.number < 0 ? session_launches_made()
 							      : (uint64_t)command->launch.number,
 		.thread = command->thread,
+		.site = command->site,
+		.command = command->id,
 	};
 	struct failure_entry *entry = journal_is_open() ? entry_count_record(record, false) : NULL;
 

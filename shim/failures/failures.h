@@ -26,6 +26,7 @@
 #include "lib/base/arena.h"
 #include "lib/driver/driver.h"
 #include "lib/store/records.h"
+#include "shim/capture/record_ref.h"
 #include "shim/failures/function_info.h"
 
 /* One argument of any type. */
@@ -43,6 +44,8 @@ struct finished_call {
 	int32_t status;
 	const struct call_value *values;
 	size_t value_count;
+	/* Where the call was made, if not on the stack that reports it. */
+	struct record_ref *site;
 };
 
 /* These look up an argument by its parameter's name. A missing parameter gives 0 or NULL. */
@@ -56,7 +59,7 @@ extern atomic_bool failures_are_unresolved;
 void failures_observe(const struct finished_call *call);
 /* Call when a build with a callback ends, if its call had returned CL_SUCCESS. */
 void failures_observe_build(const char *name, cl_program program, const char *options,
-			    cl_int status);
+			    cl_int status, struct record_ref *site);
 /*
  * For an extension function without a hook. Only the tracked handles among `arguments` are
  * recorded.

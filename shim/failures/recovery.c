@@ -156,12 +156,20 @@ static void resolve(size_t index, bool is_recovered)
 	failures_are_unresolved = unresolved_count > 0;
 }
 
+static void resolve_as_used(size_t index)
+{
+	struct failure_entry *entry = unresolved[index].entry;
+
+	resolve(index, false);
+	entry_note_use(entry);
+}
+
 /* The latest failed creation of that kind is the likeliest source of a bad handle. */
 static void blame_creation(enum purpose missing)
 {
 	for (size_t i = unresolved_count; is_creation(missing) && i--;)
 		if (unresolved[i].work.purpose == missing) {
-			resolve(i, false);
+			resolve_as_used(i);
 			return;
 		}
 }
@@ -174,6 +182,8 @@ static void resolve_by_successor(size_t index, const struct work *later)
 	resolve(index, recovery == RECOVERY_RECOVERED);
 	if (recovery == RECOVERY_UNCERTAIN)
 		entry_mark_uncertain(entry);
+	if (recovery != RECOVERY_RECOVERED)
+		entry_note_use(entry);
 }
 
 static bool is_any_successor(const struct work *work)
@@ -206,7 +216,7 @@ void recovery_after_success(const struct finished_call *call)
 		else if (is_successor(&work, &unresolved[i].work))
 			resolve_by_successor(i, &work);
 		else if (uses_result_of(&work, &unresolved[i].work))
-			resolve(i, false);
+			resolve_as_used(i);
 		else if (moves_on_from(&work, &unresolved[i].work))
 			set_recovered(&unresolved[i], true);
 		/* The application may clear the output for a fallback that accumulates. */

@@ -11,6 +11,7 @@
 #include "shim/capture/session.h"
 #include "shim/failures/failures.h"
 #include "shim/intercept/forwarding.h"
+#include "shim/stacks/call_site.h"
 
 struct pending_build {
 	/* The hook, the callback and the program each have a hold. */
@@ -28,6 +29,7 @@ struct pending_build {
 	struct build_request request;
 	struct program_object *program, **inputs;
 	const char *directory;
+	struct record_ref *site;
 	struct forwarding forwarding;
 };
 
@@ -179,6 +181,7 @@ static void record_for_device(struct pending_build *pending, cl_device_id handle
 		return;
 
 	struct build record = program_describe(pending->program, device, &arena);
+	record.site = record_ref_id(pending->site);
 	describe_result(pending, device, status, &record, &arena);
 	if (!pending->outcome)
 		pending->outcome = (cl_int)record.status;
@@ -206,6 +209,7 @@ static void record_for_device(struct pending_build *pending, cl_device_id handle
 		record_ref_add_dependency(ref, objects[i]);
 		record_ref_drop(objects[i]);
 	}
+	record_ref_add_dependency(ref, pending->site);
 	program_set_build(pending->program, device, ref);
 }
 
@@ -261,7 +265,8 @@ static void record_result(struct pending_build *pending, cl_program program, cl_
 		pending->unreported_call = NULL;
 	pthread_mutex_unlock(&pending->mutex);
 	if (call)
-		failures_observe_build(call, program, pending->request.options, pending->outcome);
+		failures_observe_build(call, program, pending->request.options, pending->outcome,
+				       pending->site);
 }
 
 static void on_built(cl_program program, void *data)
@@ -311,6 +316,7 @@ struct pending_build *build_begin(cl_program handle, struct build_request *reque
 		return NULL;
 	pending->object.destroy = destroy_pending;
 	pending->driver = driver();
+	pending->site = call_site_here();
 	if (!oom_check(copy_request(pending, request))) {
 		object_drop(pending);
 		return NULL;

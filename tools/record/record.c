@@ -4,8 +4,8 @@
  * The shim does the recording, in each process that uses OpenCL. The options reach it as
  * environment variables. Each process adds its capture's path to a list in a scratch folder, or
  * reports on a socket that it could not write one. When the command has ended, `record` completes
- * the captures (analysis/audit/recording_probe.h, lib/program/binary_origins.h, lib/store/amend.h)
- * and says what was recorded.
+ * the captures (analysis/audit/recording_probe.h, lib/program/binary_origins.h and host_place.h,
+ * lib/store/amend.h) and says what was recorded.
  *
  *   preload        the environment that loads the shim
  *   application    starts the command and waits for it
@@ -52,6 +52,9 @@ static const char help[] =
 	"      --kernel GLOB     record only launches of these kernels\n"
 	"      --keep-caches     leave PyOpenCL's and OpenCV's caches of binaries on\n"
 	"      --no-probe        do not test the driver for unreported flags afterwards\n"
+	"      --no-stacks       do not record where in the application each call is made\n"
+	"      --break-at N      stop for a debugger at command N, as findings name it; or at\n"
+	"                        launch:N or error:N\n"
 	"\n"
 	"Each option has a variable, such as CLDIVERGE_MAX_SIZE, for use with a plain\n"
 	"LD_PRELOAD=libcldiverge.so.\n"
@@ -75,6 +78,8 @@ static const struct {
 	{{"keep-caches", no_argument, NULL, 6}, SETTING_KEEP_CACHES, false},
 	{{"light", no_argument, NULL, 7}, SETTING_LIGHT, false},
 	{{"no-probe", no_argument, NULL, 8}, SETTING_NO_PROBE, false},
+	{{"no-stacks", no_argument, NULL, 9}, SETTING_NO_STACKS, false},
+	{{"break-at", required_argument, NULL, 10}, SETTING_BREAK_AT, false},
 };
 
 static int export_options(int argc, char **argv, struct arena *arena, struct error *err)

@@ -6,6 +6,7 @@
 #include <sys/wait.h>
 
 #include "lib/base/number.h"
+#include "lib/program/host_place.h"
 #include "lib/store/amend.h"
 #include "lib/store/reader.h"
 #include "lib/util/util.h"
@@ -15,7 +16,7 @@
 #define CAPTURES_LISTED 5
 
 struct totals {
-	uint64_t launches;
+	uint64_t started_ns, launches;
 	bool crashed;
 	const char *caches_off;
 	/* The first capture with failed calls that matter, and the number of such captures. */
@@ -60,6 +61,22 @@ static const char *incompleteness_reason(const struct run *run, struct applicati
 		      : "its process crashed, or ended without exit()";
 }
 
+static void add_failures(const char *path, struct totals *totals)
+{
+	struct error ignored;
+	struct reader *reader = reader_open(path, &ignored);
+	const char *failure =
+		reader ? failed_calls_summary(reader_failed_calls(reader), &totals->arena) : NULL;
+
+	if (failure && !totals->failure) {
+		totals->failure = failure;
+		totals->failure_path = path;
+	}
+	if (failure)
+		totals->captures_with_failures++;
+	reader_close(reader);
+}
+
 static void report_capture(const char *path, struct application_end end, bool listed,
 			   struct totals *totals)
 {
@@ -79,18 +96,16 @@ static void report_capture(const char *path, struct application_end end, bool li
 		totals->caches_off = must(arena_strdup(&totals->arena, run.caches_off));
 	totals->launches += run.launch_count;
 
-	const char *failure = failed_calls_summary(reader_failed_calls(reader), &totals->arena);
-	if (failure && !totals->failure) {
-		totals->failure = failure;
-		totals->failure_path = path;
-	}
-	if (failure)
-		totals->captures_with_failures++;
-
 	bool selected = run_is_selective(&run);
 	reader_close(reader);
-	if (run.state == RUN_OPEN && (run.pid == (uint64_t)end.pid || kill((pid_t)run.pid, 0) < 0))
+
+	bool has_ended = run.pid == (uint64_t)end.pid || kill((pid_t)run.pid, 0) < 0;
+	if (has_ended && run.state == RUN_OPEN)
 		amend_ending(path, reason);
+	/* A recording that stopped early may have reached a limit on its size. */
+	if (has_ended && run.state != RUN_STOPPED)
+		host_places_store(path, totals->started_ns);
+	add_failures(path, totals);
 
 	stat(path, &info);
 	if (listed || reason)
@@ -105,7 +120,7 @@ static void report_capture(const char *path, struct application_end end, bool li
 bool report_recording(struct capture_files captures, struct application_end end,
 		      const struct shim_settings *settings, bool disabled_caches)
 {
-	struct totals totals = {0};
+	struct totals totals = {.started_ns = settings->recording};
 
 	for (size_t i = 0; i < captures.count; i++)
 		report_capture(captures.items[i], end, i < CAPTURES_LISTED, &totals);

@@ -73,7 +73,7 @@ static void add_failed_calls(struct page_data *page_data, const char *side,
 		if (!may_have_lost_work(calls.items[i].recovery))
 			continue;
 
-		json_t *call = failed_call_json(&calls.items[i]);
+		json_t *call = failed_call_json(calls.reader, &calls.items[i]);
 		json_set(call, "side", json_string(side));
 		page_data_add(page_data, PART_FAILED_CALLS, call);
 	}

@@ -3,6 +3,7 @@
 #include "tools/json.h"
 #include "tools/show/show.h"
 #include "tools/view/difference.h"
+#include "tools/view/host_place.h"
 #include "tools/view/record_json.h"
 #include "tools/view/value.h"
 
@@ -106,6 +107,8 @@ void put_launch_json(const struct launch_view *view)
 		{"reason", json_text(command->reason)},
 		{"doubt", json_text(command->doubt)},
 		{"call", json_text(command->call)},
+		{"command", json_unsigned(command->id)},
+		{"host", host_place_json(view->place)},
 		{"thread", json_unsigned(command->thread)},
 		{"queue", json_unsigned(command->queue)},
 		{"device", device_json(view->device)},

@@ -8,6 +8,7 @@
 #include "tools/show/show.h"
 #include "tools/terminal.h"
 #include "tools/view/field.h"
+#include "tools/view/host_place.h"
 #include "tools/view/value.h"
 
 #define LOG_LINES_SHOWN 10
@@ -23,6 +24,9 @@ static void print_head(const struct launch_view *view, struct arena *arena)
 	print_field("Device", "%s", device_text(view->device, arena));
 	print_field("Call", "%s on queue %" PRIu64 ", thread %" PRIu64, command->call,
 		    command->queue, command->thread);
+	print_field("", "%s",
+		    host_place_line(view->place, must(arena_printf(arena, "%" PRIu64, command->id)),
+				    arena));
 	if (command->state != STATE_DONE)
 		print_field("State", "%s%s%s%s%s", command_state_names[command->state],
 			    command->status ? " with " : "",

@@ -164,6 +164,7 @@ int launch_view_fill(struct launch_view *view, struct types *types,
 	view->device = reader_device(reader, queue->device, err);
 	if (!view->device)
 		return -1;
+	view->place = host_place_read(reader, view->command.site, arena);
 	view->kernel = reader_kernel(reader, view->command.launch.kernel, err);
 	if (!view->kernel)
 		return -1;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lib/compare/launch_compare.h"
+#include "lib/program/host_place.h"
 
 struct view_options {
 	/* For --type. */
@@ -39,6 +40,8 @@ struct argument_view {
 struct launch_view {
 	struct command command;
 	const struct run *run;
+	/* NULL if the capture does not say where the host program made the launch. */
+	const struct host_place *place;
 	const struct kernel *kernel;
 	const struct device *device;
 	const struct signature *signature;

@@ -6,6 +6,7 @@
 #include "tools/json.h"
 #include "tools/subcommand.h"
 #include "tools/view/field.h"
+#include "tools/view/host_place.h"
 
 #define CALLS_SHOWN 3
 
@@ -87,6 +88,10 @@ const char *failed_calls_summary(struct failed_calls calls, struct arena *arena)
 		return NULL;
 
 	const char *text = call_text(first, arena);
+	const struct host_place *place = host_place_read(calls.reader, first->site, arena);
+	if (place)
+		text = must(arena_printf(arena, "%s; at %s", text, host_place_text(place, arena)));
+
 	size_t others = count_unrecovered(calls) - 1;
 	if (!others)
 		return text;
@@ -113,8 +118,27 @@ void warn_of_failed_calls_in(const char *path)
 	reader_close(reader);
 }
 
-static void print_call(FILE *out, const char *label, const struct failed_call *call,
-		       bool with_arguments)
+const char *failed_call_break_at(const struct failed_call *call, struct arena *arena)
+{
+	if (call->command)
+		return must(arena_printf(arena, "%ju", (uintmax_t)call->command));
+	return must(arena_printf(arena, "error:%ju", (uintmax_t)call->id));
+}
+
+static void print_place(FILE *out, struct reader *reader, const struct failed_call *call,
+			bool with_stack)
+{
+	SCOPED_ARENA(arena);
+	const struct host_place *place = host_place_read(reader, call->site, &arena);
+	const char *line = host_place_line(place, failed_call_break_at(call, &arena), &arena);
+
+	print_labelled(out, "", must(arena_printf(&arena, "  %s", line)));
+	if (with_stack)
+		print_host_stack(out, place);
+}
+
+static void print_call(FILE *out, const char *label, struct reader *reader,
+		       const struct failed_call *call, bool with_arguments)
 {
 	static const char *const prefixes[] = {
 		[RECOVERY_NONE] = "",
@@ -130,6 +154,8 @@ static void print_call(FILE *out, const char *label, const struct failed_call *c
 	if (with_arguments)
 		print_labelled(out, "",
 			       must(arena_printf(&arena, "  %s", arguments_text(call, &arena))));
+	if (call->recovery != RECOVERY_NEEDLESS)
+		print_place(out, reader, call, with_arguments);
 }
 
 void print_failed_calls(FILE *out, const char *label, struct failed_calls calls, bool all)
@@ -139,14 +165,14 @@ void print_failed_calls(FILE *out, const char *label, struct failed_calls calls,
 
 	for (size_t i = 0; i < calls.count && (all || shown < CALLS_SHOWN); i++)
 		if (may_have_lost_work(calls.items[i].recovery))
-			print_call(out, shown++ ? "" : label, &calls.items[i], all);
+			print_call(out, shown++ ? "" : label, calls.reader, &calls.items[i], all);
 	if (shown < unrecovered)
 		print_labelled(out, "",
 			       must(arena_printf(&arena, "and %s more",
 						 number_grouped(unrecovered - shown).text)));
 	for (size_t i = 0; all && i < calls.count; i++)
 		if (!may_have_lost_work(calls.items[i].recovery))
-			print_call(out, shown++ ? "" : label, &calls.items[i], true);
+			print_call(out, shown++ ? "" : label, calls.reader, &calls.items[i], true);
 }
 
 void print_recovered_call_count(struct failed_calls calls)
@@ -162,7 +188,7 @@ void print_recovered_call_count(struct failed_calls calls)
 			    counted(count, "error", "errors", &arena));
 }
 
-json_t *failed_call_json(const struct failed_call *call)
+json_t *failed_call_json(struct reader *reader, const struct failed_call *call)
 {
 	SCOPED_ARENA(arena);
 	json_t *object = must(json_object()), *arguments = must(json_object());
@@ -177,6 +203,9 @@ json_t *failed_call_json(const struct failed_call *call)
 	json_set(object, "recovery", json_string(recovery_names[call->recovery]));
 	json_set(object, "count", json_unsigned(call->count));
 	json_set(object, "launches_before", json_unsigned(call->launches_before));
+	json_set(object, "used_by", json_text(call->used_by));
+	json_set(object, "host", host_place_json(host_place_read(reader, call->site, &arena)));
+	json_set(object, "break_at", json_text(failed_call_break_at(call, &arena)));
 	json_set(object, "arguments", arguments);
 	json_set(object, "text", json_text(call_text(call, &arena)));
 	return object;
@@ -187,6 +216,6 @@ json_t *failed_calls_json(struct failed_calls calls)
 	json_t *list = must(json_array());
 
 	for (size_t i = 0; i < calls.count; i++)
-		json_append(list, failed_call_json(&calls.items[i]));
+		json_append(list, failed_call_json(calls.reader, &calls.items[i]));
 	return list;
 }

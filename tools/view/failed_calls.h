@@ -28,5 +28,8 @@ void print_failed_calls(FILE *out, const char *label, struct failed_calls calls,
  */
 void print_recovered_call_count(struct failed_calls calls);
 
-json_t *failed_call_json(const struct failed_call *call);
+/* The value of `record --break-at` that stops at the first of these failures. */
+const char *failed_call_break_at(const struct failed_call *call, struct arena *arena);
+
+json_t *failed_call_json(struct reader *reader, const struct failed_call *call);
 json_t *failed_calls_json(struct failed_calls calls);

@@ -1,21 +1,22 @@
 /* The findings of the check of order, as JSON. */
 #include "lib/util/util.h"
 #include "tools/json.h"
+#include "tools/view/host_place.h"
 #include "tools/view/order.h"
 
 static json_t *participant_json(const struct order_participant *participant)
 {
 	if (!participant->command)
 		return json_null();
-	return json_pack("{so ss so so so so so so so so sb}", "command",
-			 json_unsigned(participant->command), "kind",
-			 command_kind_names[participant->kind], "call",
-			 json_text(participant->call), "queue", json_unsigned(participant->queue),
-			 "thread", json_unsigned(participant->thread), "launch",
-			 json_index(participant->launch), "kernel", json_text(participant->kernel),
-			 "arg", json_index(participant->arg), "name",
-			 json_text(participant->arg_name), "after_launch",
-			 json_index(participant->after_launch), "writes", participant->writes);
+	return json_pack(
+		"{so ss so so so so so so so so sb so}", "command",
+		json_unsigned(participant->command), "kind", command_kind_names[participant->kind],
+		"call", json_text(participant->call), "queue", json_unsigned(participant->queue),
+		"thread", json_unsigned(participant->thread), "launch",
+		json_index(participant->launch), "kernel", json_text(participant->kernel), "arg",
+		json_index(participant->arg), "name", json_text(participant->arg_name),
+		"after_launch", json_index(participant->after_launch), "writes",
+		participant->writes, "host", host_place_json(participant->place));
 }
 
 json_t *order_finding_json(const struct order_finding *finding)

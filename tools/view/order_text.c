@@ -4,6 +4,7 @@
 #include "lib/base/number.h"
 #include "lib/util/util.h"
 #include "tools/view/field.h"
+#include "tools/view/host_place.h"
 #include "tools/view/order.h"
 
 #define FINDINGS_SHOWN 3
@@ -125,15 +126,30 @@ const char *order_finding_text(const struct order_finding *finding, struct arena
 				   : "");
 }
 
-static void print_finding(const struct order_finding *finding, struct arena *arena)
+const char *order_place_text(const struct order_participant *participant, struct arena *arena)
+{
+	return host_place_line(participant->place, TEXT("%" PRIu64, participant->command), arena);
+}
+
+static void print_participant(const char *line, const struct order_participant *participant,
+			      bool with_stack, struct arena *arena)
+{
+	print_field("", "  %s", line);
+	print_field("", "    %s", order_place_text(participant, arena));
+	if (with_stack)
+		print_host_stack(stdout, participant->place);
+}
+
+static void print_finding(const struct order_finding *finding, bool with_stacks,
+			  struct arena *arena)
 {
 	struct finding_lines lines = describe_finding(finding, arena);
 
 	print_field("", "%s: %s%s", finding->doubt ? "possible" : "certain", lines.headline,
 		    repeats_text(finding, arena));
-	print_field("", "  %s", lines.first);
+	print_participant(lines.first, &finding->first, with_stacks, arena);
 	if (lines.second)
-		print_field("", "  %s", lines.second);
+		print_participant(lines.second, &finding->second, with_stacks, arena);
 	if (finding->doubt)
 		print_field("", "  but %s", doubts[finding->doubt]);
 }
@@ -164,7 +180,7 @@ void print_order(const char *label, const struct order_report *report, bool all)
 	}
 	print_field(label, "%s", summary_text(report, &arena));
 	for (size_t i = 0; i < shown; i++)
-		print_finding(&report->findings[i], &arena);
+		print_finding(&report->findings[i], all, &arena);
 	if (shown < report->count)
 		print_field("", "and %zu more, which 'show --all' lists", report->count - shown);
 	for (size_t i = 0; i < report->gaps.count; i++)

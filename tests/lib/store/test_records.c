@@ -203,7 +203,7 @@ static int check_with(enum record_kind kind, const void *record)
 
 static void annotations_must_fit_the_commands(void **state)
 {
-	struct frame frame = {"/opt/solver", {"\x12\x34", 2}, 0x1f00};
+	struct frame frame = {"/opt/solver", {"\x12\x34", 2}, 0x1f00, "main", "solver.c", 7};
 	struct failed_call failure = {.id = 1, .call = "clFinish", .status = -5, .site = 1};
 	struct fact fact = {1, 9, 1, "varies", NULL, ANSWER_YES};
 	struct command launch;
