@@ -45,6 +45,7 @@ libengine_a_SOURCES += \
 	analysis/explain/decide/miscompile.c \
 	analysis/explain/decide/missing_sync.c \
 	analysis/explain/decide/non_finite.c \
+	analysis/explain/decide/oclgrind.c \
 	analysis/explain/decide/out_of_bounds.c \
 	analysis/explain/decide/rank.c \
 	analysis/explain/decide/stale_binary.c \
@@ -70,6 +71,9 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/ndrange.c \
 	analysis/explain/observe/observe.c \
 	analysis/explain/observe/oclgrind.c \
+	analysis/explain/observe/oclgrind_execute.c \
+	analysis/explain/observe/oclgrind_facts.c \
+	analysis/explain/observe/oclgrind_focus.c \
 	analysis/explain/observe/oclgrind_locate.c \
 	analysis/explain/observe/oclgrind_log.c \
 	analysis/explain/observe/relaxing_flags.c \
@@ -78,6 +82,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/rounding_reach.c \
 	analysis/explain/observe/sides.c \
 	analysis/explain/observe/source_search.c \
+	analysis/explain/observe/stale_local.c \
 	analysis/explain/observe/subset.c \
 	analysis/explain/observe/trace.c \
 	analysis/explain/schedule/bulk_compare.c \

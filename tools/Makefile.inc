@@ -30,6 +30,7 @@ cldiverge_SOURCES = \
 	tools/explain/wording/kernel.c \
 	tools/explain/wording/macros.c \
 	tools/explain/wording/non_finite.c \
+	tools/explain/wording/oclgrind.c \
 	tools/explain/wording/races.c \
 	tools/explain/wording/rounding.c \
 	tools/explain/wording/sides.c \

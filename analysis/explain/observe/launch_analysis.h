@@ -32,7 +32,7 @@ struct launch_cache {
 	struct prepared_launch launch;
 	struct arena scratch;
 	const struct launch_analysis *pairs[SIDE_PAIRS];
-	const struct oclgrind_run *oclgrind;
+	const struct oclgrind_run *oclgrind_runs[SCOPES];
 	struct opened_code *codes;
 	const struct kernel_use_fact *kernel_use;
 };

@@ -1,15 +1,5 @@
 /* Chooses the work-groups and checks that fit into the time, and executes them under Oclgrind. */
-#include "analysis/explain/observe/oclgrind.h"
-
-#include <inttypes.h>
-
-#include "analysis/explain/observe/source_search.h"
-#include "lib/base/clock.h"
-#include "lib/base/file.h"
-#include "lib/base/number.h"
-#include "lib/driver/describe.h"
-#include "lib/program/flag_meaning.h"
-#include "lib/util/scratch.h"
+#include "analysis/explain/observe/oclgrind_private.h"
 
 /* A launch with up to this many work-items is first tried whole. */
 #define SMALL_LAUNCH 4096
@@ -27,10 +17,6 @@
  */
 #define EXECUTIONS_IN_BUDGET 60
 #define EXECUTIONS_IN_BUDGET_IF_DIFFERENT 20
-/* The race detector needs some 50 bytes for each byte of a buffer. */
-#define MAX_BYTES_FOR_RACES MIB(20)
-#define MAX_REPORTS 20000
-#define MAX_LOG_BYTES MIB(256)
 
 static uint64_t target_duration(const struct launch_analysis *analysis)
 {
@@ -41,162 +27,13 @@ static uint64_t target_duration(const struct launch_analysis *analysis)
 	return MAX(analysis->explainer->settings.budget_ns / executions, NS_PER_S);
 }
 
-/* Oclgrind reads these variables once, so each execution needs a process of its own. */
-static const char *const *oclgrind_environment(const struct oclgrind_run *oclgrind, const char *log,
-					       struct arena *arena)
-{
-	const char *variables[] = {
-		must(arena_printf(arena, "OCLGRIND_DATA_RACES=%d", oclgrind->checks_races)),
-		must(arena_printf(arena, "OCLGRIND_UNINITIALIZED=%d", oclgrind->checks_uninit)),
-		must(arena_printf(arena, "OCLGRIND_LOG=%s", log)),
-		must(arena_printf(arena, "OCLGRIND_MAX_ERRORS=%d", MAX_REPORTS)),
-		must(arena_printf(arena, "OCLGRIND_LOCAL_MEM_SIZE=%" PRIu64,
-				  OCLGRIND_LOCAL_MEMORY)),
-		must(arena_printf(arena, "OCLGRIND_GLOBAL_MEM_SIZE=%" PRIu64,
-				  OCLGRIND_GLOBAL_MEMORY)),
-		must(arena_printf(arena, "OCLGRIND_CONSTANT_MEM_SIZE=%" PRIu64,
-				  OCLGRIND_GLOBAL_MEMORY)),
-		"OCLGRIND_MAX_WGSIZE=65536",
-		"OCLGRIND_NUM_THREADS=1",
-		"OCLGRIND_QUICK=0",
-		"OCLGRIND_INTERACTIVE=0",
-		"OCLGRIND_UNIFORM_WRITES=0",
-		NULL,
-	};
-
-	return must(arena_copy(arena, variables, sizeof variables));
-}
-
-static bool asks_for_version_3(const struct flag *flag)
-{
-	return strncmp(flag->name, "-cl-std=CL3.", strlen("-cl-std=CL3.")) == 0;
-}
-
-/* The flag that replaces -cl-std=CL3.x. An Oclgrind that reports OpenCL 1.2 rejects those. */
-static const char *language_flag(const struct launch_analysis *analysis, const struct setup *setup)
-{
-	struct flags all = analysis_flags(analysis, setup);
-
-	for (size_t i = 0; i < all.count; i++)
-		if (asks_for_version_3(&all.items[i]) &&
-		    opencl_version(setup->target->device.version) >= 300)
-			return "-cl-std=CL3.0";
-	return "";
-}
-
-/*
- * The flags to drop. Oclgrind rejects other vendors' flags, which do not affect the program's
- * meaning.
- */
-static const char *foreign_flags(const struct launch_analysis *analysis, const struct setup *setup,
-				 struct arena *arena)
-{
-	struct flags all = analysis_flags(analysis, setup), foreign = {0};
-
-	for (size_t i = 0; i < all.count; i++) {
-		enum flag_effect effect = flag_meaning(&all.items[i])->effect;
-
-		if ((effect != EFFECT_SOURCE && effect != EFFECT_ARITHMETIC) ||
-		    asks_for_version_3(&all.items[i]))
-			must_succeed(flags_append(&foreign, all.items[i], arena));
-	}
-	return must(flags_join(&foreign, arena));
-}
-
-/* Comments out #line directives, so that reports count lines as the application passed them. */
-static struct program_texts without_line_directives(const struct launch_analysis *analysis,
-						    struct program_texts changed,
-						    struct arena *arena)
-{
-	struct program_texts texts = {.count = analysis->texts.count};
-
-	texts.items = must(arena_alloc(arena, texts.count, sizeof *texts.items));
-	for (size_t i = 0; i < texts.count; i++) {
-		const struct program_text *own = &analysis->texts.items[i];
-		const struct program_text *replacement =
-			program_texts_find(&changed, own->build, own->name);
-		struct bytes bytes = replacement ? replacement->bytes : own->bytes;
-		char *copy = must(arena_copy(arena, bytes.data, bytes.size));
-
-		for (char *at = copy; (at = strstr(at, "#line "));)
-			if (at == copy || at[-1] == '\n')
-				memset(at, '/', 2);
-			else
-				at++;
-		texts.items[i] =
-			(struct program_text){own->build, own->name, .bytes = {copy, bytes.size}};
-	}
-	return texts;
-}
-
-static const char *failure_reason(const struct execution *result,
-				  const struct oclgrind_run *oclgrind, struct arena *arena)
-{
-	const struct oclgrind_report *fatal =
-		oclgrind_find_report(oclgrind, REPORT_FATAL, REPORT_FATAL);
-
-	if (fatal)
-		return must(arena_printf(arena, "Oclgrind gave up: %s", fatal->title));
-	if (result->reason && result->kind == OUTCOME_TIMED_OUT)
-		return "it is too slow under Oclgrind";
-	return result->reason ? must(arena_printf(arena, "under Oclgrind, %s", result->reason))
-			      : NULL;
-}
-
-static struct execution execute(const struct launch_analysis *analysis,
-				struct oclgrind_run *oclgrind, const struct variation *given,
-				enum remap_order order, uint64_t limit_ns)
-{
-	struct arena *arena = analysis->scratch;
-	struct setup setup = {analysis->explainer->oclgrind_target,
-			      analysis->check_side.setup.side};
-	struct variation variation = given ? *given : (struct variation){0};
-	struct error err;
-	const char *folder = scratch_folder(&err);
-
-	if (!folder) {
-		oclgrind->reason = analysis_printf(analysis, "%s", err.text);
-		return (struct execution){oclgrind->reason, .kind = OUTCOME_UNSUPPORTED};
-	}
-
-	const char *path =
-		must(arena_printf(arena, "%s/oclgrind%zu.log", folder, task_pool_lane()));
-	variation.dropped_flags = foreign_flags(analysis, &setup, arena);
-	variation.added_flags =
-		must(arena_printf(arena, "%s %s %s", oclgrind->is_optimised ? "" : OPT_DISABLE,
-				  language_flag(analysis, &setup),
-				  variation.added_flags ? variation.added_flags : ""));
-	variation.texts = without_line_directives(analysis, variation.texts, arena);
-	variation.range = &oclgrind->whole;
-	if (oclgrind->preamble)
-		variation.preamble =
-			must(arena_printf(arena, "%s%s", oclgrind->preamble,
-					  variation.preamble ? variation.preamble : ""));
-	if (order || !oclgrind_ran_all_groups(oclgrind))
-		id_remap_apply(&variation, order, &oclgrind->whole, &oclgrind->part,
-			       oclgrind->focus, arena);
-	variation.is_isolated = true;
-	variation.variables = oclgrind_environment(oclgrind, path, arena);
-	variation.limit_ns = limit_ns;
-	unlink(path);
-
-	struct execution result = analysis_execute(analysis, &setup, &variation, arena);
-	size_t size;
-	oclgrind->reports =
-		oclgrind_parse_log(file_read(path, MAX_LOG_BYTES, &size, arena, &err), arena);
-	oclgrind->reason = failure_reason(&result, oclgrind, arena);
-	oclgrind->outputs = oclgrind->reason ? NULL : result.outputs;
-	oclgrind->duration_ns = result.duration_ns;
-	return result;
-}
-
 /* Oclgrind fails on some kernels only when it checks uninitialised values, or only unoptimised. */
 static struct execution execute_with_fallbacks(const struct launch_analysis *analysis,
 					       struct oclgrind_run *oclgrind)
 {
 	for (;;) {
-		struct execution result =
-			execute(analysis, oclgrind, NULL, 0, 2 * target_duration(analysis));
+		struct execution result = oclgrind_execute(analysis, oclgrind, NULL, 0,
+							   2 * target_duration(analysis));
 
 		if (!oclgrind->reason || !result.was_built || result.kind == OUTCOME_TIMED_OUT ||
 		    oclgrind->is_optimised ||
@@ -237,7 +74,7 @@ static bool execute_larger_part(const struct launch_analysis *analysis,
 	struct oclgrind_run larger = *oclgrind;
 
 	larger.part = part;
-	execute(analysis, &larger, NULL, 0, limit_ns);
+	oclgrind_execute(analysis, &larger, NULL, 0, limit_ns);
 	if (larger.reason && !larger.reports.count)
 		return false;
 	*oclgrind = larger;
@@ -304,64 +141,92 @@ static struct launch range_to_check(const struct launch_analysis *analysis)
 	return range;
 }
 
-const struct oclgrind_run *analysis_oclgrind_run(const struct launch_analysis *analysis)
+static const struct oclgrind_report *find_pixel_report(const struct oclgrind_run *oclgrind)
 {
-	if (analysis->shared->oclgrind)
-		return analysis->shared->oclgrind;
+	for (size_t i = 0; i < oclgrind->reports.count; i++) {
+		const struct oclgrind_report *report = &oclgrind->reports.items[i];
 
-	struct oclgrind_run *oclgrind = must(arena_alloc(analysis->scratch, 1, sizeof *oclgrind));
-	uint64_t bytes = 0;
-
-	analysis->shared->oclgrind = oclgrind;
-	if (!analysis->explainer->oclgrind_target || !analysis->texts.count) {
-		oclgrind->reason = analysis->texts.count
-					   ? "Oclgrind is not installed"
-					   : "the capture has no source for some kernels";
-		return oclgrind;
+		if ((report->kind == REPORT_BAD_WRITE || report->kind == REPORT_WRITE_WRITE_RACE) &&
+		    report->entities->instruction == INSTRUCTION_IMAGE_WRITE)
+			return report;
 	}
-	for (size_t i = 0; i < analysis->launch->command.access_count; i++)
-		bytes += analysis->launch->inputs[i].size;
-	*oclgrind = (struct oclgrind_run){.whole = range_to_check(analysis),
-					  .checks_races = bytes <= MAX_BYTES_FOR_RACES,
-					  .checks_uninit = true};
-	execute_largest_sample(analysis, oclgrind);
-	return oclgrind;
+	return NULL;
 }
 
-static struct oclgrind_run rerun(const struct launch_analysis *analysis,
-				 struct oclgrind_run oclgrind, const struct variation *variation,
-				 enum remap_order order)
+/*
+ * Oclgrind does not check a pixel's coordinates, so a write beyond the end of a row lands in the
+ * next row and looks like a race. If the report goes when such writes are left out, it was none.
+ */
+static struct oclgrind_run with_stray_pixels_told_apart(const struct launch_analysis *analysis,
+							struct oclgrind_run oclgrind)
 {
-	if (oclgrind.whole.dimensions && (!oclgrind.reason || oclgrind.reports.count))
-		execute(analysis, &oclgrind, variation, order, 4 * target_duration(analysis));
-	return oclgrind;
+	const struct oclgrind_report *report = find_pixel_report(&oclgrind);
+	struct oclgrind_run guarded = oclgrind;
+
+	if (!report)
+		return oclgrind;
+	guarded.guards_images = true;
+	guarded = oclgrind_repeat(analysis, guarded, NULL, 0);
+	if (guarded.reason || find_pixel_report(&guarded))
+		return oclgrind;
+	*APPEND(analysis->scratch, guarded.reports.items, guarded.reports.count) =
+		(struct oclgrind_report){REPORT_STRAY_PIXEL, REPORTED_GLOBAL,
+					 .entities = {report->entities[0]}};
+	return guarded;
 }
 
-struct oclgrind_run oclgrind_rerun_focused(const struct launch_analysis *analysis,
-					   const struct group_focus *focus)
+struct oclgrind_run oclgrind_run_sample(const struct launch_analysis *analysis)
 {
-	struct oclgrind_run oclgrind = *analysis_oclgrind_run(analysis);
+	if (!analysis->texts.count)
+		return (struct oclgrind_run){.reason = "the capture has no source for some kernels"};
+	if (!analysis->explainer->oclgrind_target)
+		return (struct oclgrind_run){.reason = "Oclgrind is not installed"};
 
-	oclgrind.part =
-		ndrange_sample(&oclgrind.whole, MIN(ndrange_groups(&oclgrind.part), FOCUS_GROUPS));
-	oclgrind.focus = focus;
-	return rerun(analysis, oclgrind, NULL, 0);
+	struct oclgrind_run oclgrind = {.whole = range_to_check(analysis),
+					.checks_races = oclgrind_has_room_for_races(analysis),
+					.checks_uninit = true};
+	execute_largest_sample(analysis, &oclgrind);
+	return with_stray_pixels_told_apart(analysis, oclgrind);
+}
+
+struct oclgrind_run oclgrind_repeat(const struct launch_analysis *analysis,
+				    struct oclgrind_run base, const struct variation *variation,
+				    enum remap_order order)
+{
+	if (base.whole.dimensions && (!base.reason || base.reports.count))
+		oclgrind_execute(analysis, &base, variation, order, 4 * target_duration(analysis));
+	return base;
+}
+
+struct oclgrind_run oclgrind_repeat_unchecked(const struct launch_analysis *analysis,
+					      struct oclgrind_run base,
+					      const struct variation *variation,
+					      enum remap_order order)
+{
+	base.checks_races = base.checks_uninit = false;
+	return oclgrind_repeat(analysis, base, variation, order);
+}
+
+struct oclgrind_run oclgrind_run_focused(const struct launch_analysis *analysis,
+					 struct oclgrind_run base, const struct group_focus *focus)
+{
+	base.part = ndrange_sample(&base.whole, MIN(ndrange_groups(&base.part), FOCUS_GROUPS));
+	base.focus = focus;
+	return with_stray_pixels_told_apart(analysis, oclgrind_repeat(analysis, base, NULL, 0));
 }
 
 struct oclgrind_run oclgrind_rerun(const struct launch_analysis *analysis,
 				   const struct variation *variation)
 {
-	return rerun(analysis, *analysis_oclgrind_run(analysis), variation, 0);
+	return oclgrind_repeat(analysis, *analysis_oclgrind_run(analysis), variation, 0);
 }
 
 struct oclgrind_run oclgrind_rerun_unchecked(const struct launch_analysis *analysis,
 					     const struct variation *variation,
 					     enum remap_order order)
 {
-	struct oclgrind_run oclgrind = *analysis_oclgrind_run(analysis);
-
-	oclgrind.checks_races = oclgrind.checks_uninit = false;
-	return rerun(analysis, oclgrind, variation, order);
+	return oclgrind_repeat_unchecked(analysis, *analysis_oclgrind_run(analysis), variation,
+					 order);
 }
 
 struct oclgrind_run oclgrind_rerun_optimised(const struct launch_analysis *analysis,
@@ -369,20 +234,14 @@ struct oclgrind_run oclgrind_rerun_optimised(const struct launch_analysis *analy
 {
 	struct oclgrind_run oclgrind = *analysis_oclgrind_run(analysis);
 
-	oclgrind.checks_races = oclgrind.checks_uninit = false;
 	oclgrind.is_optimised = true;
-	return rerun(analysis, oclgrind, &(struct variation){.added_flags = flags}, 0);
+	return oclgrind_repeat_unchecked(analysis, oclgrind,
+					 &(struct variation){.added_flags = flags}, 0);
 }
 
 bool oclgrind_ran_all_groups(const struct oclgrind_run *oclgrind)
 {
 	return ndrange_groups(&oclgrind->part) == ndrange_groups(&oclgrind->whole);
-}
-
-bool oclgrind_is_clean(const struct oclgrind_run *oclgrind)
-{
-	return !oclgrind->reason && !oclgrind->reports.count && oclgrind->checks_races &&
-	       oclgrind->checks_uninit && oclgrind_ran_all_groups(oclgrind);
 }
 
 const struct oclgrind_report *oclgrind_find_report(const struct oclgrind_run *oclgrind,

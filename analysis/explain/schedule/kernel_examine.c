@@ -61,7 +61,7 @@ static void analyse(struct kernel_pass *pass, struct launch_analysis *analysis)
 		findings_append(pass->findings, decision.findings.items[i], analysis->result_arena);
 	if (!decision_is_open(&decision) || decision.findings.count) {
 		pass->coverage->examined++;
-		if (analysis->shared->oclgrind && !analysis->shared->oclgrind->reason)
+		if (known_oclgrind(analysis->facts, PAIR_GIVEN, SCOPE_SAMPLE)->result.has_finished)
 			pass->coverage->simulated++;
 	}
 }

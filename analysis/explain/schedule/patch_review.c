@@ -179,7 +179,7 @@ static enum review_outcome try_patch(const struct launch_analysis *analysis,
 	bool mends_fault = cause_infos[finding->cause].blame == BLAME_PROGRAM;
 
 	if (finding->cause == CAUSE_DATA_RACE && !analysis_oclgrind_run(analysis)->reason &&
-	    !misses_barrier(analysis->shared->oclgrind)) {
+	    !misses_barrier(analysis_oclgrind_run(analysis))) {
 		struct oclgrind_run patched = oclgrind_rerun(analysis, &variation);
 
 		if (misses_barrier(&patched))

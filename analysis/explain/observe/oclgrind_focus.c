@@ -1,17 +1,14 @@
 /* Bisects the range on a real device for the work-groups that show a symptom. */
-#include "analysis/explain/experiments/focused_run.h"
-
-#include "analysis/explain/experiments/experiments.h"
-#include "analysis/explain/observe/oclgrind.h"
+#include "analysis/explain/observe/oclgrind_private.h"
 
 static bool shows_in(const struct launch_analysis *analysis, struct symptom symptom,
 		     const uint64_t from[3], const uint64_t counts[3])
 {
 	SCOPED_ARENA(arena);
 	/* Work-groups that wait for absent ones never end. */
-	struct variation window = {.limit_ns = runner_time_left(analysis->runner) / 8};
+	struct variation window = {.limit_ns = analysis->explainer->settings.budget_ns / 16};
 
-	id_remap_window(&window, &analysis->shared->oclgrind->whole, from, counts, &arena);
+	id_remap_window(&window, &analysis_oclgrind_run(analysis)->whole, from, counts, &arena);
 	return symptom.shows(analysis, symptom.context, window);
 }
 
@@ -22,7 +19,7 @@ static bool find_group(const struct launch_analysis *analysis, struct symptom sy
 	uint64_t counts[3];
 
 	for (size_t d = 0; d < COUNT_OF(counts); d++)
-		counts[d] = ndrange_groups_along(&analysis->shared->oclgrind->whole, d);
+		counts[d] = ndrange_groups_along(&analysis_oclgrind_run(analysis)->whole, d);
 	if (!shows_in(analysis, symptom, from, counts))
 		return false;
 	for (size_t d = COUNT_OF(counts); d--;)
@@ -39,25 +36,20 @@ static bool find_group(const struct launch_analysis *analysis, struct symptom sy
 	return shows_in(analysis, symptom, from, counts);
 }
 
-bool focus_on_symptom(const struct launch_analysis *analysis, struct symptom symptom)
+const struct oclgrind_run *oclgrind_focus_on(const struct launch_analysis *analysis,
+					     struct symptom symptom)
 {
 	const struct oclgrind_run *sample = analysis_oclgrind_run(analysis);
 	struct group_focus *focus = must(arena_alloc(analysis->scratch, 1, sizeof *focus));
 
 	if (sample->reason || oclgrind_ran_all_groups(sample) ||
 	    !find_group(analysis, symptom, false, focus->first))
-		return false;
+		return NULL;
 	if (!find_group(analysis, symptom, true, focus->last))
 		memcpy(focus->last, focus->first, sizeof focus->last);
 
-	struct oclgrind_run closer = oclgrind_rerun_focused(analysis, focus);
-	if (closer.reports.count)
-		analysis->shared->oclgrind =
-			must(arena_copy(analysis->scratch, &closer, sizeof closer));
-	else if (!closer.reason)
-		add_ruled_out(analysis,
-			      "Oclgrind finds no fault in the work-groups where it shows");
-	return closer.reports.count;
+	struct oclgrind_run focused = oclgrind_run_focused(analysis, *sample, focus);
+	return must(arena_copy(analysis->scratch, &focused, sizeof focused));
 }
 
 struct observed_symptom {
@@ -84,43 +76,29 @@ static bool has_effect(const struct launch_analysis *analysis, const void *conte
 	return memcmp(before + at, after + at, worst->leaf->size) != 0;
 }
 
-static bool focus_on_side(const struct launch_analysis *analysis, const struct setup *setup,
-			  const struct difference *difference)
+static const struct oclgrind_run *focus_on_side(const struct launch_analysis *analysis,
+						const struct setup *setup,
+						const struct difference *difference)
 {
-	return focus_on_symptom(analysis, (struct symptom){has_effect, &(struct observed_symptom){
-									       setup, difference}});
+	struct observed_symptom observed = {setup, difference};
+
+	return oclgrind_focus_on(analysis, (struct symptom){has_effect, &observed});
 }
 
-bool focus_on_difference(const struct launch_analysis *analysis,
-			 const struct difference *difference)
+const struct oclgrind_run *oclgrind_focus_on_crash(const struct launch_analysis *analysis)
+{
+	return focus_on_side(analysis, &analysis->sides[OTHER].setup, NULL);
+}
+
+const struct oclgrind_run *oclgrind_focus_on_difference(const struct launch_analysis *analysis,
+							const struct difference *difference)
 {
 	if (!difference || difference->unmeasured || !difference->comparison.worst.leaf)
-		return false;
+		return NULL;
 
+	const struct oclgrind_run *focused =
+		focus_on_side(analysis, &analysis->check_side.setup, difference);
 	/* One side may store what is there already. */
-	size_t known = analysis->ruled_out.count;
-	return focus_on_side(analysis, &analysis->check_side.setup, difference) ||
-	       (analysis->ruled_out.count == known &&
-		focus_on_side(analysis, &analysis->sides[OTHER].setup, difference));
-}
-
-void try_focused_run(const struct launch_analysis *analysis)
-{
-	const struct side_result *other = &analysis->sides[OTHER];
-	const struct difference *difference = difference_is_beyond_rounding(analysis->difference)
-						      ? analysis->difference
-						      : analysis->noise;
-
-	if (other->outputs ? focus_on_difference(analysis, difference)
-			   : focus_on_side(analysis, &other->setup, NULL))
-		recheck_oclgrind_reports(analysis);
-}
-
-void recheck_oclgrind_reports(const struct launch_analysis *analysis)
-{
-	try_image_writes(analysis);
-	try_bounds(analysis);
-	try_races(analysis);
-	if (!analysis->is_explained)
-		try_uninit_variables(analysis);
+	return focused ? focused
+		       : focus_on_side(analysis, &analysis->sides[OTHER].setup, difference);
 }
