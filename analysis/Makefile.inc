@@ -59,6 +59,7 @@ libengine_a_SOURCES += \
 	analysis/explain/explain.c \
 	analysis/explain/facts/fact_tables.c \
 	analysis/explain/facts/facts.c \
+	analysis/explain/observe/checked_launch.c \
 	analysis/explain/observe/explainer.c \
 	analysis/explain/observe/fix.c \
 	analysis/explain/observe/flag_modifier.c \
@@ -93,6 +94,15 @@ libengine_a_SOURCES += \
 	analysis/explain/schedule/patch_review.c \
 	analysis/explain/schedule/printf_check.c \
 	analysis/explain/schedule/scheduler.c \
+	analysis/instrument/checked/accesses.c \
+	analysis/instrument/checked/arithmetic.c \
+	analysis/instrument/checked/checked.c \
+	analysis/instrument/checked/checker.c \
+	analysis/instrument/checked/flow.c \
+	analysis/instrument/checked/images.c \
+	analysis/instrument/checked/operations.c \
+	analysis/instrument/checked/origins.c \
+	analysis/instrument/checked/uses.c \
 	analysis/instrument/code.c \
 	analysis/instrument/instrumenter.c \
 	analysis/instrument/numeric/conformance.c \
@@ -103,6 +113,7 @@ libengine_a_SOURCES += \
 	analysis/instrument/rounding.c \
 	analysis/instrument/site_edits.c \
 	analysis/instrument/sites.c \
+	analysis/instrument/source_edits.c \
 	analysis/instrument/trace/log_compare.c \
 	analysis/instrument/trace/log_operation.c \
 	analysis/instrument/trace/log_reader.c \

@@ -72,6 +72,26 @@ const struct code *code_open(struct runner *runner, struct prepared_launch *laun
 	return code;
 }
 
+const struct code *code_spliced(const struct code *code, struct splices *edits, struct arena *arena)
+{
+	struct code *changed = must(arena_copy(arena, code, sizeof *code));
+	struct program_text *text = must(arena_alloc(arena, 1, sizeof *text));
+	struct piece *piece = must(arena_alloc(arena, 1, sizeof *piece));
+	size_t start = code->preprocessed.pieces->begin;
+
+	text->bytes =
+		splices_apply(edits, code->preprocessed.text, 0, code->preprocessed.text.size);
+	*piece = (struct piece){{text, start, text->bytes.size}, false, start, text->bytes.size};
+	changed->preprocessed = (struct preprocessed){text->bytes, piece, .piece_count = 1};
+	changed->sites = NULL;
+	changed->site_count = 0;
+	if (syntax_parse(&changed->syntax, text->bytes, code->launch->kernel->name,
+			 &code->setup->target->device, code->unit->flags, arena))
+		return NULL;
+	code_find_sites(changed, arena);
+	return changed;
+}
+
 bool code_is_fully_parsed(const struct code *code)
 {
 	return !code->syntax.error &&
@@ -165,6 +185,7 @@ struct execution code_execute(const struct code *code,
 		.dropped_flags = dropped_flags(code, instrumented->dropped_flags, arena),
 		.texts = {&(struct program_text){code->unit->used->id, .bytes = instrumented->text},
 			  1},
+		.inputs = instrumented->inputs,
 		.arguments = instrumented->arguments,
 		.extras = &instrumented->buffer,
 		.extra_count = 1,

@@ -8,6 +8,7 @@
 #include "analysis/instrument/sites.h"
 #include "lib/clc/source/formula.h"
 #include "lib/clc/source/preprocessed.h"
+#include "lib/clc/source/splice.h"
 
 struct code {
 	struct runner *runner;
@@ -33,6 +34,16 @@ struct source_location code_location(const struct code *code, size_t offset, str
 /* The source location of a node's operator or name, or else of its beginning. */
 struct source_location code_node_location(const struct code *code, const struct syntax_node *node,
 					  struct arena *arena);
+/* The application's texts that splices on the preprocessed text change. Lines keep their numbers.
+ */
+struct program_texts code_apply_splices(const struct code *code, struct splices *edits,
+					struct arena *arena);
+/*
+ * The code with splices made, to be rewritten further. Its locations are lines of the preprocessed
+ * text. NULL if libclang cannot parse it.
+ */
+const struct code *code_spliced(const struct code *code, struct splices *edits,
+				struct arena *arena);
 void code_find_sites(struct code *code, struct arena *arena);
 
 /*
@@ -58,6 +69,7 @@ struct instrumented_kernel {
 	struct bytes text, buffer;
 	const char *dropped_flags;
 	/* As in struct variation. */
+	const struct bytes *inputs;
 	const struct argument *arguments;
 	uint64_t limit_ns;
 };

@@ -1,10 +1,5 @@
-/*
- * Applies edits to sites. The edits are made as splices on the preprocessed text, and then mapped
- * back to the application's own texts, so that the result can be offered as a patch. Where a splice
- * falls inside a macro's expansion, that use of the macro is spelled out.
- */
+/* Applies edits to sites, as splices on the preprocessed text. */
 #include <assert.h>
-#include <ctype.h>
 
 #include "analysis/instrument/code_private.h"
 #include "analysis/instrument/sites.h"
@@ -14,7 +9,6 @@
 #define NO_CONTRACTION "_Pragma(\"OPENCL FP_CONTRACT OFF\") "
 
 struct rewriter {
-	const struct code *code;
 	const struct syntax *syntax;
 	/* For each node. */
 	enum edit_kind *edit_kinds;
@@ -161,124 +155,11 @@ static void rewrite_tree(struct rewriter *rewriter, const struct syntax_node *no
 		splice_insert(splices, node->end, ")");
 }
 
-static bool is_in_name(char character)
-{
-	return isalnum((unsigned char)character) || character == '_';
-}
-
-/*
- * Maps an offset in a macro's expansion to an offset in its use. That works if the two end in the
- * same characters from there on, ignoring white space, as with the arguments of OP(x) where OP
- * stands for a function's name.
- */
-static bool find_from_end(const struct preprocessed *preprocessed, const struct piece *piece,
-			  size_t offset, size_t *source_offset)
-{
-	const char *expansion = preprocessed->text.data, *source = piece->source.text->bytes.data;
-	size_t at = piece->source.end;
-	size_t name_end =
-		piece->source.begin +
-		peek_nonblank((struct scanner){source + piece->source.begin, source + at, false})
-			.length;
-
-	for (size_t i = piece->end; i > offset; i--) {
-		if (isspace((unsigned char)expansion[i - 1]))
-			continue;
-		while (at > name_end && isspace((unsigned char)source[at - 1]))
-			at--;
-		if (at <= name_end || source[--at] != expansion[i - 1])
-			return false;
-	}
-	*source_offset = at;
-	/* The offset must not split a name, as it could where a macro pastes tokens. */
-	return at > name_end && !(is_in_name(source[at - 1]) && is_in_name(source[at]));
-}
-
-/*
- * Maps a splice to the source. False if it lies inside a macro's use, which must then be spelled
- * out.
- */
-static bool find_source(const struct preprocessed *preprocessed, const struct splice *splice,
-			struct span *source)
-{
-	const struct piece *piece = preprocessed_piece_at(preprocessed, splice->begin);
-	const struct token_marker *marker = preprocessed_marker_from(preprocessed, splice->begin);
-	size_t length = splice->end - splice->begin;
-	bool is_renaming = length && !strpbrk(splice->text, "(){};");
-
-	*source = piece->source;
-	if (!piece->is_expanded)
-		source->begin += splice->begin - piece->begin;
-	else if (is_renaming && marker && marker->offset == splice->begin)
-		*source = marker->source;
-	else if (!length && splice->begin == piece->end)
-		source->begin = source->end;
-	else if (length || (splice->begin != piece->begin &&
-			    !find_from_end(preprocessed, piece, splice->begin, &source->begin)))
-		return false;
-	source->end = source->begin + length;
-	return true;
-}
-
-/* A macro's edited expansion, with the use's line breaks so that lines keep their numbers. */
-static const char *spell_out(struct rewriter *rewriter, const struct piece *piece)
-{
-	const char *text = piece->source.text->bytes.data;
-	const char *expansion = splices_apply(&rewriter->splices, rewriter->code->preprocessed.text,
-					      piece->begin, piece->end)
-					.data;
-
-	for (size_t i = piece->source.begin; i < piece->source.end; i++)
-		if (text[i] == '\n')
-			expansion = must(arena_printf(rewriter->arena, "%s\n", expansion));
-	return expansion;
-}
-
-static size_t piece_index(const struct preprocessed *preprocessed, const struct splice *splice)
-{
-	return (size_t)(preprocessed_piece_at(preprocessed, splice->begin) - preprocessed->pieces);
-}
-
-static struct splices splices_for(struct rewriter *rewriter, const struct program_text *text,
-				  bool *expands_macro)
-{
-	const struct preprocessed *preprocessed = &rewriter->code->preprocessed;
-	bool *is_spelled_out = must(
-		arena_alloc(rewriter->arena, preprocessed->piece_count, sizeof *is_spelled_out));
-	struct splices splices = {rewriter->arena, NULL, 0};
-	struct span source;
-
-	for (size_t i = 0; i < rewriter->splices.count; i++) {
-		const struct splice *splice = &rewriter->splices.items[i];
-
-		if (!find_source(preprocessed, splice, &source))
-			is_spelled_out[piece_index(preprocessed, splice)] = true;
-	}
-	for (size_t i = 0; i < rewriter->splices.count; i++) {
-		const struct splice *splice = &rewriter->splices.items[i];
-
-		if (!is_spelled_out[piece_index(preprocessed, splice)] &&
-		    find_source(preprocessed, splice, &source) && source.text == text)
-			splice_replace(&splices, source.begin, source.end, splice->text);
-	}
-	for (size_t i = 0; i < preprocessed->piece_count; i++) {
-		const struct piece *piece = &preprocessed->pieces[i];
-
-		if (!is_spelled_out[i] || piece->source.text != text)
-			continue;
-		splice_replace(&splices, piece->source.begin, piece->source.end,
-			       spell_out(rewriter, piece));
-		*expands_macro = true;
-	}
-	return splices;
-}
-
 struct program_texts code_edit_sites(const struct code *code, const struct site_edit *edits,
 				     size_t count, struct arena *arena)
 {
 	size_t nodes = code->syntax.node_count;
 	struct rewriter rewriter = {
-		.code = code,
 		.syntax = &code->syntax,
 		.edit_kinds = must(arena_alloc(arena, nodes, sizeof *rewriter.edit_kinds)),
 		.is_edited = must(arena_alloc(arena, nodes, sizeof(bool))),
@@ -286,8 +167,6 @@ struct program_texts code_edit_sites(const struct code *code, const struct site_
 		.splices.arena = arena,
 		.arena = arena,
 	};
-	struct program_texts changed = {
-		must(arena_alloc(arena, code->texts.count, sizeof(struct program_text))), 0};
 
 	for (size_t i = 0; i < count; i++) {
 		const struct syntax_node *node = edits[i].site->node;
@@ -301,15 +180,5 @@ struct program_texts code_edit_sites(const struct code *code, const struct site_
 	for (size_t i = 0; i < code->syntax.function_count; i++)
 		if (code->syntax.functions[i].body)
 			rewrite_tree(&rewriter, code->syntax.functions[i].body);
-	for (size_t i = 0; i < code->texts.count; i++) {
-		struct program_text text = code->texts.items[i];
-		struct splices splices =
-			splices_for(&rewriter, &code->texts.items[i], &text.expands_macro);
-
-		if (!splices.count)
-			continue;
-		text.bytes = splices_apply(&splices, text.bytes, 0, text.bytes.size);
-		changed.items[changed.count++] = text;
-	}
-	return changed;
+	return code_apply_splices(code, &rewriter.splices, arena);
 }

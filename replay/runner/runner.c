@@ -76,6 +76,17 @@ struct types *runner_types(const struct runner *runner)
 	return runner->types;
 }
 
+struct memory runner_memory(struct runner *runner, uint64_t id)
+{
+	struct memory memory = {0};
+	struct error err;
+
+	if (!id || reader_memory(runner->reader, id, &memory, &err) == 0)
+		return memory;
+	runner_fail(runner, &err);
+	return (struct memory){0};
+}
+
 const struct builder *runner_builder(const struct runner *runner)
 {
 	return &runner->builder;

@@ -62,6 +62,8 @@ void runner_close(struct runner *runner);
 
 struct types *runner_types(const struct runner *runner);
 const struct builder *runner_builder(const struct runner *runner);
+/* The record of a memory object. Zeroed if `id` is 0, or if the capture is damaged. */
+struct memory runner_memory(struct runner *runner, uint64_t id);
 /* What is wrong with the capture, or NULL. */
 const char *runner_error(const struct runner *runner);
 /* Records damage that the caller has found. Only the first error is kept, and is returned. */

@@ -34,6 +34,7 @@ struct launch_cache {
 	const struct launch_analysis *pairs[SIDE_PAIRS];
 	const struct oclgrind_run *oclgrind_runs[SCOPES];
 	struct opened_code *codes;
+	struct checked_launch *checked;
 	const struct kernel_use_fact *kernel_use;
 };
 

@@ -59,6 +59,11 @@ static struct syntax_node read_node(const struct syntax_reader *reader, const js
 		.type_flags = (enum type_flags)json_integer_value(json_array_get(tree, 6)),
 		.record = record,
 		.value = (size_t)json_integer_value(json_array_get(tree, 7)),
+		.size = (uint64_t)json_integer_value(json_array_get(tree, 8)),
+		.array_length = (uint64_t)json_integer_value(json_array_get(tree, 9)),
+		.declaration = offset_at(reader, tree, 10),
+		.has_integer = json_is_integer(json_array_get(tree, 11)),
+		.integer = json_integer_value(json_array_get(tree, 11)),
 	};
 
 	/* To Clang, (float4)(x) ends before its last parenthesis. */

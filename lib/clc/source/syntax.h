@@ -64,6 +64,15 @@ struct syntax_node {
 	const struct type *record;
 	/* Of sizeof and its kin: the result. Of a parameter: the offset of its name. */
 	size_t value;
+	/* The bytes of the node's type, or of the element that it points to; 0 if unknown. */
+	uint64_t size;
+	/* Of an array of known length, but not of a parameter that is declared like one. */
+	uint64_t array_length;
+	/* Of a variable's declaration or use: the offset of its name in the declaration. Else 0. */
+	size_t declaration;
+	/* The value of a constant expression that consists of integers alone. */
+	bool has_integer;
+	int64_t integer;
 	/* The value is known at compile time, and the language may require that it is. */
 	bool is_constant;
 	struct syntax_node *parent, **children;

@@ -123,6 +123,61 @@ static int traits_of(CXCursor cursor, CXType type)
 	return traits;
 }
 
+static json_int_t size_of(CXType type)
+{
+	if (type.kind == CXType_Pointer)
+		type = clang.getPointeeType(type);
+	else if (is_array_type(type))
+		type = clang.getElementType(type);
+	if (type.kind <= CXType_Void || type.kind == CXType_FunctionProto)
+		return 0;
+	return MAX(clang.Type_getSizeOf(type), 0);
+}
+
+static bool is_variable(CXCursor cursor)
+{
+	return cursor.kind == CXCursor_VarDecl || cursor.kind == CXCursor_ParmDecl;
+}
+
+static CXCursor declaration_of(CXCursor cursor)
+{
+	return cursor.kind == CXCursor_DeclRefExpr ? clang.getCursorReferenced(cursor) : cursor;
+}
+
+/* libclang gives a parameter such as `int a[4]`, and sums with it, the type of an array. */
+static json_int_t array_length_of(CXCursor cursor, CXType type)
+{
+	bool is_object = declaration_of(cursor).kind == CXCursor_VarDecl ||
+			 cursor.kind == CXCursor_MemberRefExpr ||
+			 cursor.kind == CXCursor_ArraySubscriptExpr ||
+			 cursor.kind == CXCursor_UnaryOperator;
+
+	return is_object && type.kind == CXType_ConstantArray ? clang.getNumElements(type) : 0;
+}
+
+/* The prelude's floating-point constants have made-up values, so only integers are evaluated. */
+static json_t *integer_of(CXCursor cursor, int traits, const json_t *children)
+{
+	CXType type = canonical_type_of(cursor);
+	bool is_integer = type.kind >= CXType_Bool && type.kind <= CXType_LongLong;
+
+	if (!is_integer || !clang.isExpression(cursor.kind) || traits & TRAIT_VARIES)
+		return json_null();
+	for (size_t i = 0; cursor.kind != CXCursor_UnaryExpr && i < json_array_size(children); i++)
+		if (!json_is_integer(json_array_get(json_array_get(children, i), 11)))
+			return json_null();
+
+	CXEvalResult result = clang.Cursor_Evaluate(cursor);
+	if (!result)
+		return json_null();
+
+	json_t *integer = clang.EvalResult_getKind(result) == CXEval_Int
+				  ? json_integer(clang.EvalResult_getAsLongLong(result))
+				  : json_null();
+	clang.EvalResult_dispose(result);
+	return integer;
+}
+
 static json_t *describe_tree(CXCursor cursor);
 
 static enum CXChildVisitResult add_child(CXCursor cursor, CXCursor parent, void *children)
@@ -141,6 +196,10 @@ static json_t *describe_tree(CXCursor cursor)
 			 type.kind == CXType_ExtVector;
 	int traits = traits_of(cursor, type);
 	json_t *children = must(json_array());
+	json_int_t size = size_of(type), array_length = array_length_of(cursor, type);
+	CXCursor declaration = declaration_of(cursor);
+	unsigned declared_at =
+		is_variable(declaration) ? offset_of(clang.getCursorLocation(declaration)) : 0;
 
 	if (type.kind == CXType_Pointer)
 		type = clang.getPointeeType(type);
@@ -149,11 +208,12 @@ static json_t *describe_tree(CXCursor cursor)
 	while (is_array_type(type))
 		type = clang.getElementType(type);
 	clang.visitChildren(cursor, add_child, children);
-	return json_pack("[i i i o i o i I]", cursor.kind, begin_of(cursor), end_of(cursor),
+	return json_pack("[i i i o i o i I I I i o]", cursor.kind, begin_of(cursor), end_of(cursor),
 			 is_number || (type.kind == CXType_Record && type_flags & TYPE_FLAG_FLOATS)
 				 ? layout_describe(type)
 				 : json_null(),
-			 traits, children, type_flags, value_of(cursor));
+			 traits, children, type_flags, value_of(cursor), size, array_length,
+			 declared_at, integer_of(cursor, traits, children));
 }
 
 static json_t *describe_parameters(const struct declaration *declaration)

@@ -5,7 +5,8 @@
  *   functions  each an array of name, begin, end, offset of the name, offset of the body, whether
  *              it is reached, the body's tree and the parameters' trees
  *
- * A tree is an array of kind, begin, end, layout, traits, children, type flags and value.
+ * A tree is an array of kind, begin, end, layout, traits, children, type flags, value, size,
+ * array length, declaration and integer.
  */
 #pragma once
 

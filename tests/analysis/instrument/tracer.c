@@ -7,6 +7,7 @@
  */
 #include <string.h>
 
+#include "analysis/instrument/checked/checked.h"
 #include "analysis/instrument/perturb.h"
 #include "analysis/instrument/rounding.h"
 #include "analysis/instrument/trace/trace.h"
@@ -114,6 +115,57 @@ static json_t *run_unperturbed(int unused)
 		sizeof(struct perturb_control));
 }
 
+static json_t *violation_json(const struct violation *violation)
+{
+	static const char *const kinds[] = {"bounds",
+					    "index",
+					    "coordinates",
+					    "alignment",
+					    "read-only",
+					    "write-only",
+					    "sampler-coordinates",
+					    "sampler-repeat",
+					    "sampler-filter",
+					    "image-format",
+					    "conversion",
+					    "narrowing",
+					    "overflow",
+					    "wrap",
+					    "division",
+					    "shift",
+					    "mul24",
+					    "limits"};
+
+	return json_pack("{ss sI sI sI so sI sI sb sb}", "kind", kinds[violation->check->kind],
+			 "line", violation->location.line, "count", violation->count, "item",
+			 violation->work_item[0], "object", json_text(violation->object.name),
+			 "offset", violation->offset, "size", violation->object.size, "writes",
+			 violation->check->writes, "bits", violation->check->uses & USE_BITS);
+}
+
+static json_t *run_checked(int mode)
+{
+	const char *reason;
+	const struct checked_build *build =
+		checked_build_make(session.pair.codes[1], &reason, &session.arena);
+
+	if (!build)
+		return json_pack("{ss}", "outcome", reason);
+
+	enum check_mode *modes = arena_alloc(&session.arena, build->check_count, sizeof *modes);
+	for (size_t i = 0; i < build->check_count; i++)
+		modes[i] = mode;
+
+	struct checked_run run =
+		checked_build_run(build, &(struct checked_settings){modes}, &session.arena);
+	json_t *violations = json_array();
+	for (size_t i = 0; i < run.violation_count; i++)
+		json_array_append_new(violations, violation_json(&run.violations[i]));
+	return json_pack("{so so so sI}", "outcome", outcome(&run.execution, 1), "violations",
+			 violations, "text", json_text(build->text.data), "unchecked",
+			 build->unchecked_accesses);
+}
+
 static json_t *operation_or_null(const struct traced_operation *operation)
 {
 	return operation ? operation_json(operation) : json_null();
@@ -185,6 +237,9 @@ static const struct {
 	{"statements", run_logged, LOG_STATEMENTS},
 	{"operations", run_logged, LOG_OPERATIONS},
 	{"unperturbed", run_unperturbed},
+	{"checked", run_checked, MODE_OBSERVE},
+	{"mended", run_checked, MODE_MEND},
+	{"poisoned", run_checked, MODE_POISON},
 	{"trace", trace},
 	{"rounding", weigh_rounding},
 	{"control", run_widened, WIDTH_FLOAT},
