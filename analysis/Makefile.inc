@@ -48,6 +48,7 @@ libengine_a_SOURCES += \
 	analysis/explain/decide/oclgrind.c \
 	analysis/explain/decide/out_of_bounds.c \
 	analysis/explain/decide/rank.c \
+	analysis/explain/decide/rounding.c \
 	analysis/explain/decide/stale_binary.c \
 	analysis/explain/decide/sub_group_size.c \
 	analysis/explain/decide/traced.c \
@@ -60,11 +61,16 @@ libengine_a_SOURCES += \
 	analysis/explain/facts/fact_tables.c \
 	analysis/explain/facts/facts.c \
 	analysis/explain/observe/checked_launch.c \
+	analysis/explain/facts/rounding.c \
 	analysis/explain/observe/explainer.c \
 	analysis/explain/observe/fix.c \
 	analysis/explain/observe/flag_modifier.c \
+	analysis/explain/observe/fp_changes.c \
+	analysis/explain/observe/fp_probe.c \
 	analysis/explain/observe/fresh_build.c \
 	analysis/explain/observe/id_remap.c \
+	analysis/explain/observe/in_double.c \
+	analysis/explain/observe/inexact_sites.c \
 	analysis/explain/observe/input_restorer.c \
 	analysis/explain/observe/instrumented_pair.c \
 	analysis/explain/observe/kernel_use.c \
@@ -80,7 +86,9 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/relaxing_flags.c \
 	analysis/explain/observe/reorder.c \
 	analysis/explain/observe/repeatability.c \
+	analysis/explain/observe/rounding_fix.c \
 	analysis/explain/observe/rounding_reach.c \
+	analysis/explain/observe/same_macros.c \
 	analysis/explain/observe/sides.c \
 	analysis/explain/observe/source_search.c \
 	analysis/explain/observe/stale_local.c \

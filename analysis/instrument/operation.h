@@ -36,6 +36,11 @@ struct operation_result {
 	 * zero".
 	 */
 	const char *manner;
+	/*
+	 * The side could not be executed, and `value` is its recorded output. All the above then
+	 * assumes that it had the other side's operands.
+	 */
+	bool is_inferred;
 };
 
 /* The kind of cause that a difference at an operation points to. */

@@ -65,7 +65,8 @@ static void print_heading(const struct table *table, const struct traced_operati
 }
 
 /* The operands of a sum of products are labelled with the letters in its name, such as "a*b+c". */
-static void print_operands(const struct table *table, const struct traced_operation *operation)
+static void print_operands(const struct table *table, const struct traced_operation *operation,
+			   const char *const sides[SIDE_COUNT])
 {
 	bool has_letters = strstr(operation->name, "b*") || strstr(operation->name, "*b");
 
@@ -82,6 +83,11 @@ static void print_operands(const struct table *table, const struct traced_operat
 			printf("%c = ", (int)('a' + i));
 		fputs(value_decimal(operand.leaf, operand.bits).text, stdout);
 	}
+	for (size_t side = 0; side < SIDE_COUNT; side++)
+		if (!operation->sides[side].value.leaf || operation->sides[side].is_inferred) {
+			fputs(" on ", stdout);
+			print_line(stdout, sides[opposite_side(side)]);
+		}
 	putchar('\n');
 }
 
@@ -142,6 +148,8 @@ static void print_conclusion(const struct table *table, const struct traced_oper
 	if (operation->class != OPERATION_UNDEFINED && !is_outside && !(a->bound && b->bound))
 		return;
 	print_label(table, "so");
+	if (a->is_inferred || b->is_inferred)
+		fputs("if both had these operands, ", stdout);
 	if (operation->class == OPERATION_UNDEFINED) {
 		fputs("the specification gives these operands no result", stdout);
 	} else if (is_outside) {
@@ -174,7 +182,7 @@ void print_operation(const struct traced_operation *operation, const char *const
 	struct table table = {indent, (int)MIN(width, MAX_LABEL)};
 
 	print_heading(&table, operation);
-	print_operands(&table, operation);
+	print_operands(&table, operation, sides);
 	if (operation->exact) {
 		print_label(&table, "exact");
 		puts(operation->exact);
@@ -203,6 +211,7 @@ static json_t *result_json(const struct operation_result *result)
 	json_object_set_new(json, "allowed", json_text(result->bound));
 	json_object_set_new(json, "conformance", json_text(conformance_names[result->conformance]));
 	json_object_set_new(json, "manner", json_text(result->manner));
+	json_object_set_new(json, "inferred", json_boolean(result->is_inferred));
 	return json;
 }
 

@@ -12,13 +12,15 @@
 
 #define MAX_NAME 24
 
-static const char *distance_text(const struct precision *precision, size_t side,
-				 struct arena *arena)
+static const char *distance_text(const struct finding *finding, size_t side, struct arena *arena)
 {
+	const struct precision *precision = finding->precision;
 	const struct distance *distance = &precision->sides[side];
 
 	if (!distance->off)
-		return "all values correctly rounded";
+		return finding->difference->comparison.differing_floats
+			       ? "all values correctly rounded"
+			       : "the same values";
 
 	const char *text =
 		must(arena_printf(arena, "%s of %s values off", number_grouped(distance->off).text,
@@ -73,7 +75,7 @@ void print_distances(const struct finding *finding)
 
 	for (size_t side = 0; side < SIDE_COUNT; side++)
 		print_field("", "%-*s  %s", width, names[side],
-			    distance_text(finding->precision, side, &arena));
+			    distance_text(finding, side, &arena));
 }
 
 static json_t *distance_json(const struct distance *distance)

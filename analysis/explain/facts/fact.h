@@ -97,7 +97,8 @@ static inline enum answer yes_or_no(bool is_yes)
 	FIELD(double, error_ulp) \
 	FIELD(const char *, bound) \
 	FIELD(enum conformance, conformance) \
-	FIELD(const char *, manner)
+	FIELD(const char *, manner) \
+	FIELD(bool, is_inferred)
 
 #define TRACED_OPERATION_FIELDS \
 	FIELD(enum operation_class, class) \

@@ -312,6 +312,7 @@ static void examine_one_side(struct log_comparer *comparer, size_t side)
 			only = describe_operation(comparer, side);
 			add_result(comparer, only, opposite_side(side), reader,
 				   side == OTHER ? output.reference : output.other);
+			only->sides[opposite_side(side)].is_inferred = true;
 		}
 		if (is_new)
 			add_origin(comparer, reader, describe_operation(comparer, side));

@@ -61,6 +61,9 @@ const char *agreement_text(enum agreement agreement);
 /* "build with A in place of B". One of the two may be NULL. */
 const char *flag_change_text(struct wording *wording, const char *with, const char *without);
 
+/* Words a finding whose form is of enum rounding_form. */
+void word_rounding(struct wording *wording, const struct finding *finding);
+
 #define DECLARE_WORDING(NAME, name, ...) \
 	extern const char name##_title[]; \
 	void say_##name(struct wording *wording, const struct name##_fact *fact);

@@ -1,8 +1,8 @@
 /* Finds the macros that the two compilers predefine differently, and makes them the same. */
 #include <fnmatch.h>
 
-#include "analysis/explain/experiments/experiments.h"
 #include "analysis/explain/observe/fix.h"
+#include "analysis/explain/observe/observe.h"
 #include "analysis/explain/observe/source_search.h"
 #include "analysis/explain/observe/subset.h"
 #include "lib/util/text_buffer.h"
@@ -19,10 +19,13 @@ struct macro_search {
 	/* The names that the source depends on, and each side's definitions; NULL if absent. */
 	struct string_set names;
 	const char **values[SIDE_COUNT];
-	bool *chosen;
+	/* Whether the reference's definition is known, and whether a fix sets the macro. */
+	bool *is_known, *chosen;
 	/* The side whose definitions both sides get, and the best fix so far. */
 	size_t model;
 	struct tested_fix best;
+	/* Whether the last trial made the other side fail, or changed its result. */
+	bool has_effect;
 };
 
 static struct program_texts texts_to_search(const struct launch_analysis *analysis)
@@ -33,7 +36,7 @@ static struct program_texts texts_to_search(const struct launch_analysis *analys
 	const char *more = "";
 
 	for (size_t i = 0; i < COUNT_OF(descriptive); i++)
-		if (source_mentions(analysis, descriptive[i]))
+		if (source_find(analysis, descriptive[i], false).line)
 			more = analysis_printf(analysis, "%s#if %s\n", more, descriptive[i]);
 	memcpy(texts.items + 1, analysis->texts.items, analysis->texts.count * sizeof *texts.items);
 	texts.items->bytes = (struct bytes){more, strlen(more)};
@@ -82,6 +85,7 @@ static bool read_predefined(struct macro_search *search)
 		read_answer(search, side, answer);
 	}
 	search->chosen = must(arena_alloc(analysis->scratch, search->names.count, sizeof(bool)));
+	search->is_known = must(arena_alloc(analysis->scratch, search->names.count, sizeof(bool)));
 	return true;
 }
 
@@ -104,69 +108,11 @@ static bool suffices(void *context, const bool *chosen)
 	struct variation variation = {
 		.preamble = text_buffer_close(&buffer, search->analysis->result_arena).data};
 	struct tested_fix tested = fix_try_on_both(search->analysis, &variation);
+	search->has_effect = tested.reason || tested.has_effect[OTHER];
 	if (tested.agreement == AGREEMENT_NONE || tested.agreement < search->best.agreement)
 		return false;
 	search->best = tested;
 	return true;
-}
-
-static void describe(const struct macro_search *search, struct finding *finding, size_t index)
-{
-	const struct launch_analysis *analysis = search->analysis;
-	const char *name = search->names.items[index], *values[SIDE_COUNT];
-
-	for (size_t side = 0; side < SIDE_COUNT; side++) {
-		const char *value = search->values[side][index];
-
-		values[side] = !value ? "not defined" : *value ? value : "defined";
-	}
-	add_evidence(analysis, finding, "%s is %s on %s, and %s%s on %s", name, values[OTHER],
-		     analysis->sides[OTHER].name,
-		     analysis->sides[REFERENCE].setup.target ? "" : "must have been ",
-		     values[REFERENCE], analysis->sides[REFERENCE].name);
-	if (!finding->location.line)
-		finding->location = source_find(analysis, name, true);
-	if (!finding->location.line)
-		finding->location = source_find(analysis, name, false);
-}
-
-static void report_finding(const struct macro_search *search)
-{
-	const struct launch_analysis *analysis = search->analysis;
-	struct finding *finding = add_finding(analysis, CAUSE_DEVICE_MACRO, NULL);
-	struct string_set names = {0};
-
-	for (size_t i = 0; i < search->names.count; i++)
-		if (search->chosen[i]) {
-			string_set_add(&names, search->names.items[i], analysis->scratch);
-			describe(search, finding, i);
-		}
-	finding->summary = analysis_printf(
-		analysis, "The two sides compile different code, since the source depends on %s.",
-		string_set_join(&names, analysis->scratch));
-	remedy_from_fix(analysis, finding, &search->best,
-			"Take the same branch on both sides, as this patch forces them to");
-}
-
-/* Either side may be unable to build the other's branch. */
-static void try_imitating(struct macro_search *search)
-{
-	bool any = false;
-
-	for (size_t i = 0; i < search->names.count; i++) {
-		const char *a = search->values[REFERENCE][i], *b = search->values[OTHER][i];
-
-		any |= search->chosen[i] = a && b ? strcmp(a, b) != 0 : a != b;
-	}
-	for (search->model = 0; any && search->model < SIDE_COUNT; search->model++)
-		if (suffices(search, search->chosen)) {
-			subset_minimise(search->chosen, search->names.count, suffices, search);
-			report_finding(search);
-			return;
-		}
-	add_ruled_out(search->analysis,
-		      any ? "The sides still differ with the same predefined macros"
-			  : "Both compilers predefine the same for what the source tests");
 }
 
 static bool is_reserved(const char *name)
@@ -177,58 +123,124 @@ static bool is_reserved(const char *name)
 	return false;
 }
 
-static const char *other_value(const struct launch_analysis *analysis, const char *name,
-			       const char *value)
+static bool device_lists(const struct device *device, const char *name)
 {
-	const char *version = analysis->launch->recorded->version;
+	return has_word(device->extensions, name) || has_word(device->features, name);
+}
 
-	if (strcmp(name, "__OPENCL_VERSION__") == 0 &&
-	    fnmatch("OpenCL [1-9].[0-9]*", version, 0) == 0)
-		return analysis_printf(analysis, "%c%c0", version[strlen("OpenCL ")],
-				       version[strlen("OpenCL 1.")]);
-	if (strcmp(name, "__OPENCL_C_VERSION__") == 0)
+/* An absent compiler cannot be asked, but the capture has its device's version and extensions. */
+static void read_recorded_device(struct macro_search *search, size_t index)
+{
+	const struct launch_analysis *analysis = search->analysis;
+	const struct device *recorded = analysis->launch->recorded;
+	const char *name = search->names.items[index], *own = search->values[OTHER][index];
+	const char **value = &search->values[REFERENCE][index];
+
+	search->is_known[index] = true;
+	if (device_lists(recorded, name)) {
+		*value = own ? own : "1";
+	} else if (device_lists(&analysis->sides[OTHER].setup.target->device, name)) {
+		*value = NULL;
+	} else if (strcmp(name, "__OPENCL_VERSION__") == 0 &&
+		   fnmatch("OpenCL [1-9].[0-9]*", recorded->version, 0) == 0) {
+		*value = analysis_printf(analysis, "%c%c0", recorded->version[strlen("OpenCL ")],
+					 recorded->version[strlen("OpenCL 1.")]);
+	} else {
+		*value = own;
+		search->is_known[index] = false;
+	}
+}
+
+/* Either side may be unable to build the other's branch, so each is tried as the model. */
+static bool imitate(struct macro_search *search)
+{
+	size_t models = search->analysis->sides[REFERENCE].setup.target ? SIDE_COUNT : 1;
+	bool any = false;
+
+	for (size_t i = 0; i < search->names.count; i++) {
+		const char *a = search->values[REFERENCE][i], *b = search->values[OTHER][i];
+
+		search->chosen[i] = search->is_known[i] && (a && b ? strcmp(a, b) != 0 : a != b);
+		any |= search->chosen[i];
+	}
+	for (search->model = REFERENCE; any && search->model < models; search->model++)
+		if (suffices(search, search->chosen)) {
+			subset_minimise(search->chosen, search->names.count, suffices, search);
+			return true;
+		}
+	return false;
+}
+
+static const char *flipped_value(const char *name, const char *value)
+{
+	if (strcmp(name, "__OPENCL_C_VERSION__") == 0 || strcmp(name, "__OPENCL_VERSION__") == 0)
 		return value && strcmp(value, "120") == 0 ? "300" : "120";
 	return value ? NULL : "1";
 }
 
-/* An absent compiler cannot be asked, so each macro that it may have had is turned round. */
-static void try_flipping(struct macro_search *search)
+/* Turns round each macro whose value on the reference is not known, one at a time. */
+static bool flip(struct macro_search *search, struct same_macros_fact *fact)
 {
-	const struct launch_analysis *analysis = search->analysis;
-	bool is_same_maker = strcmp(analysis->launch->recorded->platform,
-				    analysis->sides[OTHER].setup.target->device.platform) == 0;
-
-	for (size_t i = 0; i < search->names.count && runner_time_left(analysis->runner); i++) {
+	search->model = REFERENCE;
+	for (size_t i = 0; i < search->names.count; i++) {
 		const char *name = search->names.items[i];
 
-		if (!is_reserved(name))
+		if (search->is_known[i] || !is_reserved(name))
 			continue;
-		search->values[REFERENCE][i] =
-			other_value(analysis, name, search->values[OTHER][i]);
+		search->values[REFERENCE][i] = flipped_value(name, search->values[OTHER][i]);
 		search->chosen[i] = true;
 		if (suffices(search, search->chosen)) {
-			report_finding(search);
-			return;
+			subset_minimise(search->chosen, search->names.count, suffices, search);
+			return true;
 		}
 		search->chosen[i] = false;
-		if (!analysis->possible_ub && !is_same_maker)
-			analysis->possible_ub = analysis_printf(
-				analysis, "it tests %s, whose value in the recording is not known",
-				name);
+		if (!fact->unknown)
+			fact->unknown = analysis_printf(search->analysis, "%s", name);
 	}
+	return false;
 }
 
-void try_device_macros(const struct launch_analysis *analysis)
+static struct differing_macro describe(const struct macro_search *search, size_t index)
+{
+	const struct launch_analysis *analysis = search->analysis;
+	const char *name = search->names.items[index];
+	struct differing_macro macro = {analysis_printf(analysis, "%s", name),
+					.is_inferred = !search->is_known[index],
+					.location = source_find(analysis, name, true)};
+
+	for (size_t side = 0; side < SIDE_COUNT; side++)
+		if (search->values[side][index])
+			macro.values[side] =
+				analysis_printf(analysis, "%s", search->values[side][index]);
+	if (!macro.location.line)
+		macro.location = source_find(analysis, name, false);
+	return macro;
+}
+
+void observe_same_macros(const struct launch_analysis *analysis, struct same_macros_fact *fact)
 {
 	struct macro_search search = {.analysis = analysis};
+	bool is_absent = !analysis->sides[REFERENCE].setup.target;
 
-	if (!analysis->texts.count || !analysis->sides[REFERENCE].outputs ||
-	    analysis_has_expected_file(analysis))
+	if (!read_predefined(&search)) {
+		fact->fact.reason = "a compiler does not tell them";
 		return;
-	if (!read_predefined(&search))
-		note_skipped(analysis, "the predefined macros", "a compiler does not tell them");
-	else if (search.names.count && analysis->sides[REFERENCE].setup.target)
-		try_imitating(&search);
-	else
-		try_flipping(&search);
+	}
+	for (size_t i = 0; i < search.names.count; i++)
+		if (!is_absent)
+			search.is_known[i] = true;
+		else if (!analysis_has_expected_file(analysis))
+			read_recorded_device(&search, i);
+
+	bool agree = imitate(&search);
+	fact->changes_other_side = !agree && is_absent && search.has_effect;
+	fact->fact.answer = yes_or_no(agree || flip(&search, fact));
+	for (size_t i = 0; i < search.names.count; i++)
+		if (search.chosen[i])
+			*APPEND(analysis->result_arena, fact->macros, fact->macro_count) =
+				describe(&search, i);
+	if (fact->macro_count)
+		fact->fact.location = fact->macros->location;
+	if (IS_YES(fact))
+		fact->remedy = remedy_from_fix(analysis, &search.best);
 }
