@@ -29,6 +29,7 @@ libengine_a_SOURCES += \
 	analysis/diff/timeline_load.c \
 	analysis/diff/traced_difference.c \
 	analysis/diff/uninit.c \
+	analysis/explain/decide/assumptions.c \
 	analysis/explain/decide/build_flag.c \
 	analysis/explain/decide/contraction.c \
 	analysis/explain/decide/data_race.c \
@@ -60,10 +61,13 @@ libengine_a_SOURCES += \
 	analysis/explain/explain.c \
 	analysis/explain/facts/fact_tables.c \
 	analysis/explain/facts/facts.c \
-	analysis/explain/observe/checked_launch.c \
 	analysis/explain/facts/rounding.c \
+	analysis/explain/observe/broken_assumption.c \
+	analysis/explain/observe/checked_launch.c \
+	analysis/explain/observe/edited_source.c \
 	analysis/explain/observe/explainer.c \
 	analysis/explain/observe/fix.c \
+	analysis/explain/observe/flag_effect.c \
 	analysis/explain/observe/flag_modifier.c \
 	analysis/explain/observe/fp_changes.c \
 	analysis/explain/observe/fp_probe.c \
@@ -75,6 +79,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/instrumented_pair.c \
 	analysis/explain/observe/kernel_use.c \
 	analysis/explain/observe/launch_analysis.c \
+	analysis/explain/observe/matching.c \
 	analysis/explain/observe/ndrange.c \
 	analysis/explain/observe/observe.c \
 	analysis/explain/observe/oclgrind.c \
@@ -83,6 +88,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/oclgrind_focus.c \
 	analysis/explain/observe/oclgrind_locate.c \
 	analysis/explain/observe/oclgrind_log.c \
+	analysis/explain/observe/other_builds.c \
 	analysis/explain/observe/relaxing_flags.c \
 	analysis/explain/observe/reorder.c \
 	analysis/explain/observe/repeatability.c \
@@ -92,8 +98,11 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/sides.c \
 	analysis/explain/observe/source_search.c \
 	analysis/explain/observe/stale_local.c \
+	analysis/explain/observe/stand_in.c \
 	analysis/explain/observe/subset.c \
 	analysis/explain/observe/trace.c \
+	analysis/explain/observe/workaround.c \
+	analysis/explain/observe/wrong_elements.c \
 	analysis/explain/schedule/bulk_compare.c \
 	analysis/explain/schedule/examine.c \
 	analysis/explain/schedule/kernel_examine.c \

@@ -36,6 +36,7 @@ cldiverge_SOURCES = \
 	tools/explain/wording/sides.c \
 	tools/explain/wording/trace.c \
 	tools/explain/wording/two_runs.c \
+	tools/explain/wording/unexplained.c \
 	tools/explain/wording/uninit.c \
 	tools/explain/wording/wording.c \
 	tools/export/export.c \

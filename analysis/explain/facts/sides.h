@@ -13,6 +13,7 @@
 	ARRAY_FIELD(bool, has_result, SIDE_COUNT) \
 	/* How the other side crashed or hung, or NULL. */ \
 	FIELD(const char *, crash) \
+	FIELD(bool, is_hang) \
 	/* The reference is a file of --expect. */ \
 	FIELD(bool, is_expected_file) \
 	/* The recording device is here, but steadily gives another result, or fails as told. */ \

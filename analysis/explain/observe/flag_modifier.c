@@ -24,10 +24,11 @@ static struct flag_history recorded_history(const struct launch_analysis *analys
 		     : (struct flag_history){0};
 }
 
-const char *flag_modifier_name(const struct launch_analysis *analysis, const struct flag *flag)
+struct flag_modifiers flag_modifiers_of(const struct launch_analysis *analysis,
+					const struct flag *flag)
 {
-	struct flag_history history = recorded_history(analysis, analysis->scratch);
-	const char *adder = modifier_of(&history.injected, flag);
+	struct flag_history history = recorded_history(analysis, analysis->result_arena);
 
-	return adder ? adder : modifier_of(&history.removed, flag);
+	return (struct flag_modifiers){modifier_of(&history.injected, flag),
+				       modifier_of(&history.removed, flag)};
 }

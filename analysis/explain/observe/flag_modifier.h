@@ -3,5 +3,10 @@
 
 #include "analysis/explain/observe/launch_analysis.h"
 
-/* The name of what added the flag to the launch's recorded build or removed it; or NULL. */
-const char *flag_modifier_name(const struct launch_analysis *analysis, const struct flag *flag);
+/* Each name is NULL if nothing known did that, and lives as long as the explanation. */
+struct flag_modifiers {
+	const char *added_by, *removed_by;
+};
+
+struct flag_modifiers flag_modifiers_of(const struct launch_analysis *analysis,
+					const struct flag *flag);

@@ -4,14 +4,16 @@
 #include <inttypes.h>
 #include <stdarg.h>
 
+#include "analysis/explain/observe/stand_in.h"
 #include "replay/runner/compile/untested.h"
 #include "replay/runner/context_properties.h"
 #include "replay/runner/plan/foreign_pointers.h"
 #include "replay/runner/policy.h"
 
-static void name_sides(struct launch_analysis *analysis, const struct target *other)
+void analysis_set_other_side(struct launch_analysis *analysis, struct setup setup)
 {
-	const struct device *devices[SIDE_COUNT] = {analysis->launch->recorded, &other->device};
+	const struct device *devices[SIDE_COUNT] = {analysis->launch->recorded,
+						    &setup.target->device};
 	const char *titles[SIDE_COUNT] = {device_title(devices[REFERENCE]),
 					  device_title(devices[OTHER])};
 	const char *roles[SIDE_COUNT] = {"the recording",
@@ -19,6 +21,7 @@ static void name_sides(struct launch_analysis *analysis, const struct target *ot
 						 ? "the build as asked"
 						 : "the replay"};
 
+	analysis->sides[OTHER].setup = setup;
 	for (size_t i = 0; i < SIDE_COUNT; i++)
 		if (strcmp(titles[REFERENCE], titles[OTHER]) != 0)
 			analysis->sides[i].name = titles[i];
@@ -127,8 +130,7 @@ const char *analysis_open(struct launch_analysis *analysis, struct explainer *ex
 			  &explainer->recorded},
 		.outputs = command->doubt ? NULL : launch->outputs,
 		.reason = launch->outputs ? command->doubt : "the capture has no result for it"};
-	analysis->sides[OTHER].setup = (struct setup){other, &explainer->other};
-	name_sides(analysis, other);
+	analysis_set_other_side(analysis, (struct setup){other, &explainer->other});
 	choose_check_side(analysis);
 
 	const struct recipe *recipe = runner_recipe(explainer->runner, launch,
@@ -173,13 +175,16 @@ struct execution analysis_compare(struct launch_analysis *analysis, struct arena
 	struct explainer *explainer = analysis->explainer;
 	struct side_result *other = &analysis->sides[OTHER];
 	struct setup setup = {other->setup.target, &explainer->as_given};
-	struct execution result = analysis_execute(analysis, &setup, NULL, analysis->scratch);
+	struct execution result = stand_in_where_needed(
+		analysis, analysis_execute(analysis, &setup, NULL, analysis->scratch));
 	struct judgement judgement = {0};
 	struct error err;
 
+	setup.target = other->setup.target;
 	other->outputs = result.outputs;
 	other->reason = result.reason;
 	analysis->has_crashed = crashed_or_hung(&result);
+	analysis->is_hang = result.kind == OUTCOME_TIMED_OUT;
 	if (result.outputs && analysis->sides[REFERENCE].outputs &&
 	    launch_compare(explainer->settings.compare_options, runner_types(explainer->runner),
 			   &analysis->launch->command, result.outputs, &judgement, arena, &err) < 0)

@@ -62,8 +62,8 @@ struct launch_analysis {
 
 	/* How the other side differs from the reference or a file of --expect; or NULL. */
 	const struct difference *difference;
-	/* The next four are as in struct sides_fact. */
-	bool has_crashed, is_unreproduced;
+	/* The next five are as in struct sides_fact. */
+	bool has_crashed, is_hang, is_unreproduced;
 	const char *unreproduced_reason;
 	const struct difference *earlier_difference;
 	/* The facts about the launch so far. */
@@ -79,7 +79,12 @@ struct launch_analysis {
 const char *analysis_open(struct launch_analysis *analysis, struct explainer *explainer,
 			  const struct command *command);
 void analysis_close(struct launch_analysis *analysis);
-/* Executes the other side as the user gave it, and sets `difference`, which lies in `arena`. */
+/* Only for analysis_open() and stand_in.h: sets the other side, and names both. */
+void analysis_set_other_side(struct launch_analysis *analysis, struct setup setup);
+/*
+ * Executes the other side as the user gave it, or what must stand in for that, and sets
+ * `difference`, which lies in `arena`.
+ */
 struct execution analysis_compare(struct launch_analysis *analysis, struct arena *arena);
 /*
  * After analysis_compare(), and before any observer: makes a file of --expect the reference, or

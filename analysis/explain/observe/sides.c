@@ -81,6 +81,7 @@ static void replace_other_side(struct launch_analysis *analysis, struct setup se
 		difference->expected = analysis->difference->expected;
 	analysis->difference = difference;
 	analysis->has_crashed = crashed_or_hung(&result);
+	analysis->is_hang = result.kind == OUTCOME_TIMED_OUT;
 }
 
 const struct launch_analysis *analysis_of_pair(const struct launch_analysis *given,
@@ -130,6 +131,7 @@ void observe_sides(const struct launch_analysis *analysis, struct sides_fact *fa
 	fact->check_device = analysis->check_side.name;
 	if (analysis->has_crashed)
 		fact->crash = analysis_printf(analysis, "%s", other->reason);
+	fact->is_hang = analysis->is_hang;
 	fact->is_expected_file = analysis_has_expected_file(analysis);
 	fact->is_unreproduced = analysis->is_unreproduced;
 	fact->unreproduced_reason = analysis->unreproduced_reason;

@@ -2,7 +2,7 @@
  * Tests whether the difference comes from a changed source: the user's --source, or a tool's
  * replacement.
  */
-#include "analysis/explain/experiments/experiments.h"
+#include "analysis/explain/observe/observe.h"
 #include "analysis/explain/observe/source_search.h"
 #include "lib/util/text_diff.h"
 
@@ -26,32 +26,28 @@ static const struct program_text *first_edited(const struct launch_analysis *ana
 	return NULL;
 }
 
-void try_edited_source(const struct launch_analysis *analysis)
+void observe_edited_source(const struct launch_analysis *analysis, struct edited_source_fact *fact)
 {
-	const struct side_result *other = &analysis->sides[OTHER];
+	/* Flags that change the result are a cause of their own, and are left out here. */
+	enum side_pair pair = IS_YES(known_flag_effect(analysis->facts, PAIR_GIVEN, 0))
+				      ? PAIR_RECORDED_FLAGS
+				      : PAIR_GIVEN;
+	const struct side_result *other = &analysis_of_pair(analysis, pair)->sides[OTHER];
 	struct setup unedited = {other->setup.target, &analysis->explainer->recorded};
 	const struct recipe *edited =
 		runner_recipe(analysis->runner, analysis->launch, &other->setup);
 	struct bytes replacement;
 	const struct program_text *text =
 		edited ? first_edited(analysis, edited, &replacement) : NULL;
+	const struct byte_source *outputs =
+		text ? analysis_outputs(analysis, &unedited, NULL) : NULL;
 
-	if (!text)
+	if (!outputs)
 		return;
-
-	const struct byte_source *outputs = analysis_outputs(analysis, &unedited, NULL);
-	if (!outputs || analysis_same(analysis, outputs, other->outputs))
-		return;
-
-	struct finding *finding = add_finding(analysis, CAUSE_UNEXPLAINED,
-					      other->setup.side->edit_count
-						      ? "The source given with --source computes "
-							"something other than the recorded one."
-						      : "A tool replaced the application's source "
-							"with one that computes something else.");
-	add_evidence(analysis, finding, "With the recorded source, the sides %s",
-		     agreement_text(analysis_agreement(analysis, analysis->sides[REFERENCE].outputs,
-						       outputs)));
-	finding->location = source_line_location(
+	fact->fact.answer = yes_or_no(!analysis_same(analysis, outputs, other->outputs));
+	fact->fact.effect = analysis_difference(analysis, outputs, other->outputs);
+	fact->fact.location = source_line_location(
 		analysis, text, text_diff(text->bytes, replacement, analysis->scratch).first_line);
+	fact->is_users_source = other->setup.side->edit_count;
+	fact->agreement = analysis_agreement(analysis, analysis->sides[REFERENCE].outputs, outputs);
 }
