@@ -65,7 +65,9 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/broken_assumption.c \
 	analysis/explain/observe/checked_launch.c \
 	analysis/explain/observe/edited_source.c \
+	analysis/explain/observe/checked_launch.c \
 	analysis/explain/observe/explainer.c \
+	analysis/explain/observe/failures.c \
 	analysis/explain/observe/fix.c \
 	analysis/explain/observe/flag_effect.c \
 	analysis/explain/observe/flag_modifier.c \
@@ -92,6 +94,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/relaxing_flags.c \
 	analysis/explain/observe/reorder.c \
 	analysis/explain/observe/repeatability.c \
+	analysis/explain/observe/reshaped_launch.c \
 	analysis/explain/observe/rounding_fix.c \
 	analysis/explain/observe/rounding_reach.c \
 	analysis/explain/observe/same_macros.c \

@@ -53,6 +53,7 @@ void explanation_free(struct explanation *explanation)
 
 bool explanation_is_complete(const struct explanation *explanation)
 {
-	return !explanation->is_out_of_time && !explanation->total.skipped &&
+	return explanation->total.launches && !explanation->is_out_of_time &&
+	       !explanation->total.skipped &&
 	       !run_incomplete_reason(reader_run(explanation->explainer->reader));
 }

@@ -23,6 +23,9 @@ static inline bool may_have_lost_work(enum recovery recovery)
 	return recovery == RECOVERY_NONE || recovery == RECOVERY_UNCERTAIN;
 }
 
+/* The cause of a failure that came after its call had succeeded. */
+#define FAILED_AT_EXECUTION "the command was accepted, and its event ended with this status"
+
 struct call_argument {
 	/* A name: the parameter's, as in the specification. */
 	const char *name;

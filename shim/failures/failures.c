@@ -127,7 +127,7 @@ void failures_observe_command(const struct command *command, const char *kernel)
 		.call = command->call,
 		.status = command->status,
 		.kernel = kernel,
-		.cause = "the command was accepted, and its event ended with this status",
+		.cause = FAILED_AT_EXECUTION,
 		.launches_before = command->launch.number < 0 ? session_launches_made()
 							      : (uint64_t)command->launch.number,
 		.thread = command->thread,

@@ -104,11 +104,23 @@ static bool uses_result_of(const struct work *later, const struct work *failed)
 	return memory_sets_intersect(&later->reads, &failed->writes);
 }
 
-/* Whether `later` is another kernel on memory that a refused launch should have written. */
+/*
+ * Whether `later` is another kernel, or the same in other work-groups, on memory that a refused
+ * launch should have written.
+ */
 static bool is_successor(const struct work *later, const struct work *failed)
 {
 	return failed->purpose == PURPOSE_LAUNCH && later->purpose == PURPOSE_LAUNCH &&
-	       later->kernel_name != failed->kernel_name && uses_result_of(later, failed);
+	       (later->kernel_name != failed->kernel_name ||
+		later->work_group != failed->work_group) &&
+	       uses_result_of(later, failed);
+}
+
+/* A kernel can do the work of a failed fill or copy, and the host that of a refused launch. */
+static bool replaces_result(const struct work *later, const struct work *failed)
+{
+	return (later->purpose == PURPOSE_LAUNCH) != (failed->purpose == PURPOSE_LAUNCH) &&
+	       failed->writes.count && memory_set_includes(&later->fills, &failed->writes);
 }
 
 /*
@@ -186,13 +198,14 @@ static void resolve_by_successor(size_t index, const struct work *later)
 		entry_note_use(entry);
 }
 
-static bool is_any_successor(const struct work *work)
+static bool is_launch_on_lost_memory(const struct work *work)
 {
 	bool found = false;
 
 	tracking_lock();
 	for (size_t i = 0; i < unresolved_count; i++)
-		found |= is_successor(work, &unresolved[i].work);
+		found |= work->purpose == PURPOSE_LAUNCH && !repeats(work, &unresolved[i].work) &&
+			 memory_sets_intersect(&work->reads, &unresolved[i].work.writes);
 	tracking_unlock();
 	return found;
 }
@@ -202,16 +215,15 @@ void recovery_after_success(const struct finished_call *call)
 	enum purpose missing = missing_object(call);
 	struct work work;
 
-	/*
-	 * Scanning the kernel's source is too slow for every launch, so only a successor gets that.
-	 */
+	/* Scanning the kernel's source is too slow for every launch. */
 	work_describe(call, false, &work);
-	if (is_any_successor(&work))
+	if (is_launch_on_lost_memory(&work))
 		work_describe(call, true, &work);
 	tracking_lock();
 	blame_creation(missing);
 	for (size_t i = unresolved_count; i--;) {
-		if (repeats(&work, &unresolved[i].work))
+		if (repeats(&work, &unresolved[i].work) ||
+		    replaces_result(&work, &unresolved[i].work))
 			resolve(i, true);
 		else if (is_successor(&work, &unresolved[i].work))
 			resolve_by_successor(i, &work);

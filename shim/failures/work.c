@@ -70,6 +70,13 @@ static void describe_transfer(const struct finished_call *call, struct work *wor
 		set_add_argument(&work->reads, call, sources[i]);
 		set_add_argument(&work->writes, call, destinations[i]);
 	}
+	if (call_has(call, "blocking_write") && call_has(call, "size")) {
+		HELD struct memory_object *buffer =
+			object_find(OBJECT_MEMORY, call_pointer(call, "buffer"));
+
+		if (buffer && buffer->root->record.size == call_number(call, "size"))
+			set_add(&work->fills, buffer);
+	}
 	work->identity = call_number(call, "offset") + call_number(call, "dst_offset");
 }
 

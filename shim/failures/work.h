@@ -31,7 +31,7 @@ struct work {
 	/*
 	 * In a launch whose source was read: the memory whose earlier content it loads; the memory
 	 * that it stores to and never loads; and, of the latter, the memory that it overwrites in
-	 * full.
+	 * full. A write of a whole buffer from the host has `fills` too.
 	 */
 	struct memory_set loads, outputs, fills;
 };

@@ -96,10 +96,11 @@ def test_a_launch_that_the_application_cancels_is_no_error(scenario):
 
 def test_a_capture_without_launches_says_why(scenario, tmp_path):
     path = scenario("errors", "no-launch").path
-    for words in (["show"], ["replay"], ["explain"], ["diff", path],
+    for words in (["show"], ["replay"], ["diff", path],
                   ["report", "-o", tmp_path / "page.html"]):
         result = cldiverge(*words, path, status=2)
         assert "nowhere" in result.stdout + result.stderr, words
+    assert "nowhere" in cldiverge("explain", path, status=1).stdout
 
 
 @on("oclgrind", "intel")
@@ -236,5 +237,6 @@ def test_runs_are_not_the_same_if_one_lost_a_launch(runs):
 
 @pytest.mark.parametrize("command", ["replay", "explain"])
 def test_other_commands_name_a_lost_launch(runs, command):
-    result = cldiverge(command, runs["large-group"])
+    result = cldiverge(command, runs["large-group"],
+                       status=1 if command == "explain" else 0)
     assert "the device allows" in result.stdout + result.stderr

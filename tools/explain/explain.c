@@ -188,7 +188,7 @@ static int run_explain(int argc, char **argv)
 	struct explain_options *given = &session.given;
 	CLEANUP(process_loop_free)
 	struct process_loop loop = {explain_process, free_process_explanation, &session,
-				    NEEDS_LAUNCHES, .selection = &given->selection};
+				    NEEDS_LAUNCHES_OR_FAILURES, .selection = &given->selection};
 	struct error err;
 
 	if (parse_options(given, argc, argv, &arena, &err) < 0 ||

@@ -7,6 +7,7 @@
 #include "tools/json.h"
 #include "tools/view/difference.h"
 #include "tools/view/failed_calls.h"
+#include "tools/view/host_place.h"
 #include "tools/view/order.h"
 #include "tools/view/record_json.h"
 
@@ -40,7 +41,8 @@ static void add_details(json_t *object, const struct finding *finding,
 		json_object_set_new(object, "flags",
 				    json_texts(finding->flags.items, finding->flags.count));
 	if (finding->location.line) {
-		json_object_set_new(object, "line", json_unsigned(finding->location.line));
+		json_object_set_new(object, "line",
+				    json_unsigned(source_location_shown(&finding->location).line));
 		json_object_set_new(object, "line_guessed", json_boolean(finding->is_line_guessed));
 		json_object_set_new(object, "place", location_json(&finding->location));
 	}
@@ -56,6 +58,15 @@ static void add_details(json_t *object, const struct finding *finding,
 		json_object_set_new(object, "in_double", precision_json(finding));
 	if (finding->order)
 		json_object_set_new(object, "order", order_finding_json(finding->order));
+	if (finding->order)
+		json_set(object, "host", host_place_json(finding->order->first.place));
+	if (finding->failed_call) {
+		SCOPED_ARENA(arena);
+
+		json_set(object, "host", host_place_json(finding->host));
+		json_set(object, "break_at",
+			 json_text(failed_call_break_at(finding->failed_call, &arena)));
+	}
 	if (finding->log)
 		json_object_set_new(object, "log", json_text(finding->log));
 }

@@ -15,6 +15,7 @@
 #include "tools/view/difference.h"
 #include "tools/view/failed_calls.h"
 #include "tools/view/field.h"
+#include "tools/view/host_place.h"
 #include "tools/view/order.h"
 #include "tools/view/verdicts.h"
 
@@ -66,13 +67,6 @@ static PRINTF(2, 3) void print_paragraph(const char *label, const char *format, 
 			    next_wrapped_line(&at, WIDTH - strlen(INDENT) - strlen(more), &arena));
 }
 
-static const char *location_text(const struct source_location *location, struct arena *arena)
-{
-	return must(arena_printf(arena, "line %" PRIu64 "%s%s", location->line,
-				 location->file ? " of " : "",
-				 location->file ? location->file : ""));
-}
-
 /* With only one side's values, the operation is merely the first that could have differed. */
 static bool is_only_candidate(const struct finding *finding)
 {
@@ -86,6 +80,8 @@ static const char *where_text(const struct finding *finding, struct arena *arena
 {
 	if (!finding->kernel)
 		return "the host's commands";
+	if (finding->launch < 0)
+		return finding->kernel;
 
 	const char *more = "", *line = "";
 	if (finding->launches > 1 && !finding->order)
@@ -95,7 +91,7 @@ static const char *where_text(const struct finding *finding, struct arena *arena
 	if (finding->location.line)
 		line = must(arena_printf(arena, ", %s%s",
 					 finding->is_line_guessed ? "perhaps " : "",
-					 location_text(&finding->location, arena)));
+					 source_location_text(&finding->location, arena)));
 	return must(arena_printf(arena, "%s, launch %" PRId64 "%s%s", finding->kernel,
 				 finding->launch, more, line));
 }
@@ -219,6 +215,36 @@ static void print_headline(struct printer *printer, const struct finding *findin
 	}
 }
 
+static void print_host_place(struct printer *printer, const char *line,
+			     const struct host_place *place)
+{
+	print_field("", "  %s", line);
+	if (printer->verbose)
+		print_host_stack(stdout, place);
+}
+
+static void print_host_places(struct printer *printer, const struct finding *finding)
+{
+	struct arena *arena = &printer->arena;
+
+	if (finding->failed_call)
+		print_host_place(printer,
+				 host_place_line(finding->host,
+						 failed_call_break_at(finding->failed_call, arena),
+						 arena),
+				 finding->host);
+	if (!finding->order)
+		return;
+
+	const struct order_participant *commands[] = {&finding->order->first,
+						      &finding->order->second};
+	for (size_t i = 0; i < COUNT_OF(commands) && commands[i]->command; i++)
+		print_host_place(printer,
+				 must(arena_printf(arena, "%s %s", commands[i]->call,
+						   order_place_text(commands[i], arena))),
+				 commands[i]->place);
+}
+
 static void print_finding(struct printer *printer, const struct finding *finding)
 {
 	struct wording wording = word_finding(finding, &printer->arena);
@@ -226,11 +252,12 @@ static void print_finding(struct printer *printer, const struct finding *finding
 
 	print_headline(printer, finding, wording.summary);
 	print_field("Where", "%s", where_text(finding, &printer->arena));
+	print_host_places(printer, finding);
 	if (finding->location.line && finding->location.text)
 		print_field("", "  %s", finding->location.text);
 	if (finding->location.definition)
 		print_field("", "in macro %s, %s", finding->location.macro,
-			    location_text(finding->location.definition, &printer->arena));
+			    source_location_text(finding->location.definition, &printer->arena));
 	if (finding->difference)
 		print_effect(printer, finding->difference);
 	if (finding->operation && limit_count(printer, 1, is_only_candidate(finding) ? 0 : 1))
@@ -379,7 +406,8 @@ void print_explanation(const struct explanation *explanation, const struct reade
 		print_findings(&printer, &explanation->findings);
 	else
 		print_nothing_found(explanation);
-	print_failed_calls(stdout, "Errors", reader_failed_calls(reader), verbose);
+	if (verbose || !explanation->findings.count || !explanation->findings.items[0]->failed_call)
+		print_failed_calls(stdout, "Errors", reader_failed_calls(reader), verbose);
 	print_field("Recorded", "%s%s", device_text(explanation->recorded, &printer.arena),
 		    explanation->has_recorded_device ? "" : ": not here");
 	if (!device_is_same(explanation->recorded, explanation->other))

@@ -20,6 +20,9 @@ static bool has_work(const struct process_loop *loop, struct reader *reader)
 	if (loop->required_work == NEEDS_COMMANDS && selection_is_everything(loop->selection))
 		return reader_run(reader)->command_count ||
 		       failed_calls_summary(reader_failed_calls(reader), &arena);
+	if (loop->required_work == NEEDS_LAUNCHES_OR_FAILURES &&
+	    failed_calls_summary(reader_failed_calls(reader), &arena))
+		return true;
 	return may_have_launch(reader, loop->selection);
 }
 

@@ -38,6 +38,7 @@ struct process {
 /* What a process must have done to be examined. Many, such as clinfo, only query the devices. */
 enum required_work {
 	NEEDS_LAUNCHES,
+	NEEDS_LAUNCHES_OR_FAILURES,
 	NEEDS_COMMANDS,
 	NEEDS_BUILDS,
 };

@@ -45,8 +45,8 @@ struct finding {
 	/* Which form the cause takes, where it has several. The cause's facts define the values. */
 	unsigned form;
 	/*
-	 * The first launch that shows the finding. -1, with a NULL kernel, for a fault outside any
-	 * launch.
+	 * The first launch that shows the finding. -1 for a fault outside any launch; the kernel is
+	 * then NULL too, unless the driver refused to launch it.
 	 */
 	int64_t launch;
 	const char *kernel;
@@ -86,6 +86,9 @@ struct finding {
 	const struct precision *precision;
 	/* For missing-sync: the two commands, which are the first piece of evidence. */
 	const struct order_finding *order;
+	/* For failed-call: the call, and where the host program made it, if that is known. */
+	const struct failed_call *failed_call;
+	const struct host_place *host;
 	/* If the recording is miscompiled: a SIDE option and value that give the right result. */
 	const char *correct_side[2];
 	/* What the two sides of `difference` and `operation` are called. */

@@ -165,14 +165,43 @@ static int prepare_sides(struct explainer *explainer, struct error *err)
 	return 0;
 }
 
+/* If the driver refused every launch, the failed calls are all that there is to explain. */
+static bool has_only_failures(struct reader *reader)
+{
+	struct failed_calls calls = reader_failed_calls(reader);
+
+	for (size_t i = 0; i < calls.count && !reader_run(reader)->launch_count; i++)
+		if (may_have_lost_work(calls.items[i].recovery))
+			return true;
+	return false;
+}
+
+static int survey_capture(struct explainer *explainer, struct error *err)
+{
+	struct explanation *explanation = explainer->explanation;
+	uint64_t device = 0;
+
+	if (!has_only_failures(explainer->reader) ||
+	    reader_next_id(explainer->reader, RECORD_DEVICE, &device, err) <= 0) {
+		if (survey_launches(&explainer->survey, explainer->reader,
+				    explainer->settings.selection, err) < 0)
+			return -1;
+		return choose_devices(explainer, err);
+	}
+	explanation->recorded = explanation->other = reader_device(explainer->reader, device, err);
+	if (!explanation->recorded)
+		return -1;
+	explanation->has_recorded_device =
+		explainer_recorded_target(explainer, explanation->recorded);
+	return 0;
+}
+
 int explainer_open(struct explainer *explainer, struct error *err)
 {
 	explainer->began_ns = clock_ns();
 	input_restorer_open(&explainer->restorer, explainer->reader, &explainer->catalog,
 			    explainer->settings.side->device);
-	if (survey_launches(&explainer->survey, explainer->reader, explainer->settings.selection,
-			    err) < 0 ||
-	    load_catalogs(explainer, err) < 0 || choose_devices(explainer, err) < 0)
+	if (load_catalogs(explainer, err) < 0 || survey_capture(explainer, err) < 0)
 		return -1;
 	find_oclgrind(explainer);
 	explainer->runner = runner_open(explainer->reader, &explainer->catalog,

@@ -75,7 +75,8 @@ struct source_location source_line_location(const struct launch_analysis *analys
 	return (struct source_location){
 		text->name, number,
 		.text = must(arena_copy(analysis->result_arena, start,
-					MIN((size_t)(end - start), QUOTED_LENGTH)))};
+					MIN((size_t)(end - start), QUOTED_LENGTH))),
+		.presumed = line_directives_apply(text->bytes, number, analysis->result_arena)};
 }
 
 /* Where the identifier first occurs outside comments, or NULL. */

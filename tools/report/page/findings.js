@@ -11,6 +11,8 @@ const locationText = place => `line ${place.line}${place.file ? ` of ${place.fil
 function whereText(finding) {
 	if (finding.kernel === null)
 		return "the host's commands";
+	if (finding.launch === null)
+		return code(finding.kernel);
 	return [code(finding.kernel), ', ', launchLink(finding.launch),
 		finding.launches > 1 && !finding.order &&
 			` and ${finding.launches_at_least ? 'at least ' : ''}${grouped(finding.launches - 1)} more`,
@@ -70,6 +72,13 @@ function fixView(remedy) {
 			`in place of ${time(remedy.cost.before_ns)} on ${remedy.cost.device}.`)];
 }
 
+// Where the application made the failed call, or the two unordered commands.
+function hostView({order, host}) {
+	const places = order ? [order.first?.host, order.second?.host] : [host];
+
+	return places.some(Boolean) && places.filter(Boolean).map(place => el('p', code(place.text)));
+}
+
 function findingView(finding) {
 	const {difference, place} = finding;
 
@@ -77,6 +86,7 @@ function findingView(finding) {
 		['Where', [whereText(finding), place && excerptView(finding), place?.definition &&
 			el('p', 'In macro ', code(place.macro), `, ${locationText(place.definition)}:`,
 				block(place.definition.text))]],
+		['Host program', hostView(finding)],
 		['Effect', finding.latent ? 'none on the results of this run' : difference &&
 			[argumentText(difference), `: ${difference.severity}; ${extentText(difference)}`]],
 		['Flags', finding.flags && code(finding.flags.join(' '))],

@@ -6,10 +6,13 @@ function linesOf(listing) {
 	return listing.lines ??= listing.text.replace(/\n$/, '').split('\n');
 }
 
+// A listing has the text as it was passed, whereas a finding's own line follows #line.
+const listedLine = finding => finding.source.line;
+
 // A line is marked only if it has the text that the finding quotes. With an edited source it may not.
 function isMarkable(finding) {
 	const listing = report.listings[finding.source?.listing];
-	const line = listing && linesOf(listing)[finding.line - listing.first_line];
+	const line = listing && linesOf(listing)[listedLine(finding) - listing.first_line];
 
 	return Boolean(line?.includes((finding.place.text ?? '').trim().slice(0, 40)));
 }
@@ -24,7 +27,7 @@ function linesView(index, from, to, findings, span) {
 
 	return el('div.listing', {tabindex: 0, role: 'region', 'aria-label': 'Source'},
 		lines.map((text, i) => {
-			const number = start + i, own = findings.filter(finding => finding.line === number);
+			const number = start + i, own = findings.filter(finding => listedLine(finding) === number);
 			const kind = own.length ? '.finding-line'
 				: number >= span?.line && number <= span.last_line ? '.inside' : '';
 
@@ -38,7 +41,7 @@ function linesView(index, from, to, findings, span) {
 function excerptView(finding) {
 	if (!isMarkable(finding))
 		return finding.place.text && block(finding.place.text);
-	return [linesView(finding.source.listing, finding.line - CONTEXT, finding.line + CONTEXT, [finding]),
+	return [linesView(finding.source.listing, listedLine(finding) - CONTEXT, listedLine(finding) + CONTEXT, [finding]),
 		el('a.small', {href: '#source', click: () => sourcePane.set(finding.source)},
 			'See it in the whole source')];
 }
@@ -51,8 +54,8 @@ const sourcePane = {
 	// `from` is the first line to show; by default it is a little before the span.
 	set(span, from) {
 		const listing = report.listings[span.listing], findings = findingsIn(span.listing);
-		const marked = findings.find(({line}) => line >= span.line && line <= span.last_line);
-		const focus = marked?.line ?? span.line, last = listing.first_line + linesOf(listing).length - 1;
+		const marked = findings.map(listedLine).find(line => line >= span.line && line <= span.last_line);
+		const focus = marked ?? span.line, last = listing.first_line + linesOf(listing).length - 1;
 		const start = Math.max(listing.first_line,
 			Math.min(from ?? focus - LINES_AT_ONCE / 4, last - LINES_AT_ONCE + 1));
 		const end = Math.min(last, start + LINES_AT_ONCE - 1);
@@ -79,7 +82,7 @@ function followSource(launch) {
 	const own = detailsByLaunch.get(launch) ?? report.details.find(each => each.kernel === kernel);
 	const finding = report.findings.find(each => each.kernel === kernel && isMarkable(each));
 	const isInside = finding && own?.source?.listing === finding.source.listing &&
-		finding.line >= own.source.line && finding.line <= own.source.last_line;
+		listedLine(finding) >= own.source.line && listedLine(finding) <= own.source.last_line;
 	const span = finding && !isInside ? finding.source : own?.source;
 
 	if (report.listings[span?.listing])

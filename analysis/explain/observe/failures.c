@@ -1,0 +1,150 @@
+/* Reads the capture's failed calls, with the calls that used their results. */
+#include <fnmatch.h>
+
+#include "analysis/explain/observe/observe.h"
+
+#define MAX_FAILURES 64
+
+static enum failure_kind kind_of_function(const char *name)
+{
+	/* The first match counts. */
+	static const struct {
+		const char *pattern;
+		enum failure_kind kind;
+	} kinds[] = {
+		{"clEnqueue*Kernel*", FAILURE_LAUNCH},
+		{"clEnqueueTask", FAILURE_LAUNCH},
+		{"clEnqueueCommandBuffer*", FAILURE_LAUNCH},
+		{"clCommandNDRange*", FAILURE_LAUNCH},
+		{"clSetKernelArg*", FAILURE_ARGUMENT},
+		{"clEnqueueRead*", FAILURE_READ},
+		{"clEnqueue*Map*", FAILURE_READ},
+		{"clEnqueueWrite*", FAILURE_WRITE},
+		{"clEnqueue*Fill*", FAILURE_WRITE},
+		{"clEnqueueCopy*", FAILURE_WRITE},
+		{"clEnqueue*Mem[cs]*", FAILURE_WRITE},
+		{"clEnqueue*Unmap*", FAILURE_WRITE},
+		{"clCreate*", FAILURE_CREATION},
+		{"cl*Program", FAILURE_BUILD},
+		{"clClone*", FAILURE_CREATION},
+		{"cl*Alloc*", FAILURE_CREATION},
+		{"clFinish", FAILURE_WAIT},
+		{"cl*Wait*", FAILURE_WAIT},
+	};
+
+	for (size_t i = 0; i < COUNT_OF(kinds); i++)
+		if (fnmatch(kinds[i].pattern, name, 0) == 0)
+			return kinds[i].kind;
+	return FAILURE_OTHER;
+}
+
+/* The log of the failed build that was made at the same place. */
+static const char *find_log(struct reader *reader, const struct failed_call *call)
+{
+	struct error ignored;
+
+	for (uint64_t id = 0; reader_next_id(reader, RECORD_BUILD, &id, &ignored) > 0;) {
+		const struct build *build = reader_build(reader, id, &ignored);
+
+		if (build && build->status && build->site == call->site && build->log &&
+		    call->cause && strstr(build->log, call->cause))
+			return build->log;
+	}
+	return NULL;
+}
+
+static void describe_use(struct reader *reader, struct failure *failure, struct arena *arena)
+{
+	SCOPED_ARENA(scratch);
+	uint64_t id = failure->record->using_command;
+	struct command command;
+	struct error ignored;
+
+	if (!id || reader_command(reader, id, &command, &scratch, &ignored) < 0)
+		return;
+	failure->using_place = host_place_read(reader, command.site, arena);
+	if (command.kind != COMMAND_LAUNCH)
+		return;
+
+	const struct kernel *kernel = reader_kernel(reader, command.launch.kernel, &ignored);
+	failure->using_kernel = kernel ? kernel->name : NULL;
+	failure->using_launch = command.launch.number;
+}
+
+static struct failure describe(struct reader *reader, const struct failed_call *call,
+			       struct arena *arena)
+{
+	struct failure failure = {
+		.kind = kind_of_function(call->call),
+		.call = call->call,
+		.status = call->status,
+		.kernel = call->kernel,
+		.cause = call->cause,
+		.count = call->count,
+		.launches_before = call->launches_before,
+		.used_by = call->used_by,
+		.using_launch = -1,
+		.may_have_fallback = call->recovery == RECOVERY_UNCERTAIN,
+		.record = call,
+		.place = host_place_read(reader, call->site, arena),
+	};
+
+	if (call->cause && strcmp(call->cause, FAILED_AT_EXECUTION) == 0)
+		failure.kind = FAILURE_EXECUTION;
+	if (failure.kind == FAILURE_BUILD)
+		failure.log = find_log(reader, call);
+	describe_use(reader, &failure, arena);
+	return failure;
+}
+
+static struct failure *find_alike(struct failures_fact *fact, const struct failed_call *call)
+{
+	for (size_t i = 0; i < fact->count; i++) {
+		const struct failed_call *known = fact->items[i].record;
+
+		if (strcmp(known->call, call->call) == 0 && known->status == call->status &&
+		    known->site == call->site && known->recovery == call->recovery &&
+		    strcmp(known->kernel ? known->kernel : "", call->kernel ? call->kernel : "") ==
+			    0)
+			return &fact->items[i];
+	}
+	return NULL;
+}
+
+/* A selection keeps the failures that it names, and those whose result a selected launch used. */
+static bool is_selected(const struct selection *selection, const struct failure *failure)
+{
+	if (selection_is_everything(selection))
+		return true;
+	if (failure->kernel && selection_has_kernel(selection, failure->kernel) &&
+	    selection_has_launch(selection, failure->launches_before))
+		return true;
+	return failure->using_kernel && selection_has_kernel(selection, failure->using_kernel) &&
+	       selection_has_launch(selection, (uint64_t)failure->using_launch);
+}
+
+void observe_failures(struct explainer *explainer, struct failures_fact *fact)
+{
+	struct failed_calls calls = reader_failed_calls(explainer->reader);
+	const struct run *run = reader_run(explainer->reader);
+	struct arena *arena = &explainer->explanation->arena;
+
+	if (!calls.is_known)
+		return;
+	for (size_t i = 0; i < calls.count && fact->count < MAX_FAILURES; i++) {
+		if (!may_have_lost_work(calls.items[i].recovery))
+			continue;
+
+		struct failure *alike = find_alike(fact, &calls.items[i]);
+		if (alike) {
+			alike->count += calls.items[i].count;
+			continue;
+		}
+
+		struct failure failure = describe(explainer->reader, &calls.items[i], arena);
+		if (is_selected(explainer->settings.selection, &failure))
+			*APPEND(arena, fact->items, fact->count) = failure;
+	}
+	fact->has_ended_badly = !run->launches_made || run->ending;
+	fact->fact.answer = yes_or_no(fact->count);
+}
