@@ -83,6 +83,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/launch_analysis.c \
 	analysis/explain/observe/matching.c \
 	analysis/explain/observe/ndrange.c \
+	analysis/explain/observe/non_finite.c \
 	analysis/explain/observe/observe.c \
 	analysis/explain/observe/oclgrind.c \
 	analysis/explain/observe/oclgrind_execute.c \
@@ -108,6 +109,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/wrong_elements.c \
 	analysis/explain/schedule/bulk_compare.c \
 	analysis/explain/schedule/examine.c \
+	analysis/explain/schedule/first_non_finite.c \
 	analysis/explain/schedule/kernel_examine.c \
 	analysis/explain/schedule/kernel_state.c \
 	analysis/explain/schedule/launch_sampler.c \
@@ -125,6 +127,11 @@ libengine_a_SOURCES += \
 	analysis/instrument/checked/uses.c \
 	analysis/instrument/code.c \
 	analysis/instrument/instrumenter.c \
+	analysis/instrument/nonfinite/first_operation.c \
+	analysis/instrument/nonfinite/guards.c \
+	analysis/instrument/nonfinite/operand_sources.c \
+	analysis/instrument/nonfinite/watch.c \
+	analysis/instrument/nonfinite/watched_sites.c \
 	analysis/instrument/numeric/conformance.c \
 	analysis/instrument/numeric/error_bounds.c \
 	analysis/instrument/numeric/exact.c \

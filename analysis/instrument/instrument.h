@@ -26,6 +26,7 @@
  *   rounding         executes that kernel, and measures the spread of its results
  *   trace/           trace: the strategy; value_log: the rewriter; traced_run: the executions;
  *                    log_reader, log_operation and log_compare: from two logs to a struct trace
+ *   nonfinite/       finds the operation that makes a NaN or an infinity; see first_operation.h
  *   numeric/         exact: exact results; error_bounds: the specification's limits;
  *                    conformance: one result checked against both
  *   wide/            widen: the rewriter to double, with type_names.c, memory_access.c and

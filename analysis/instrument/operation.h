@@ -60,6 +60,8 @@ enum operation_class {
 	OPERATION_GEOMETRY,
 	/* An operation with exactly one right result, such as integer arithmetic. */
 	OPERATION_EXACT,
+	/* The operation makes a NaN or an infinity. The sides need not differ. */
+	OPERATION_NON_FINITE,
 };
 
 struct traced_operation {

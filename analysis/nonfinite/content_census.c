@@ -35,9 +35,9 @@ static int read_piece(struct census_cache *cache, const struct content *content,
 static struct census count_piece(const struct typed_range *piece, const uint8_t *data,
 				 const uint8_t *before)
 {
-	struct census census = census_take(&(struct census_window){piece->type, piece->phase,
-								   piece->phase + piece->size, data,
-								   before, piece->takes_integers});
+	struct census census = census_take(
+		&(struct census_window){piece->type, piece->phase, piece->phase + piece->size, data,
+					before, .takes_integers = piece->takes_integers});
 
 	if (census_count(census))
 		census.first -= piece->phase;

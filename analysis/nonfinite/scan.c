@@ -4,6 +4,9 @@
 #include "lib/driver/driver.h"
 #include "lib/util/util.h"
 
+/* How many launches must follow one that is taken for a probe. */
+#define LEAST_AFTER_PROBE 10
+
 static void mark_reached(struct run_scanner *scanner, uint64_t sources, uint64_t read)
 {
 	for (size_t i = 0; i < scanner->scan->source_count; i++) {
@@ -156,6 +159,24 @@ static int scan_commands(struct run_scanner *scanner)
 	return status < 0 ? -1 : mark_unseen_reads(scanner);
 }
 
+/*
+ * An application may begin by asking what the device makes of extreme operands, as OpenMM does with
+ * native_exp(). Such a probe overflows on purpose. It shares neither its kernel nor its memory with
+ * any other launch, and the real work follows.
+ */
+static bool is_probe(const struct run_scanner *scanner, size_t index)
+{
+	const struct non_finite_source *source = &scanner->scan->sources[index];
+	const struct source_uses *uses = &scanner->uses[index];
+	uint64_t launch = source->argument.launch;
+	uint64_t total = reader_run(scanner->cache.reader)->launch_count;
+
+	for (size_t i = 0; i < uses->count; i++)
+		if (*uses->launch_counts[i] > 1)
+			return false;
+	return !source->made.nans && total > launch + LEAST_AFTER_PROBE;
+}
+
 static void find_blow_up(struct run_scanner *scanner)
 {
 	for (const struct peak_series *series = map_first(&scanner->series); series;
@@ -182,6 +203,8 @@ int non_finite_scan_run(struct non_finite_scan *scan, struct types *types,
 	*scan = (struct non_finite_scan){.stopped_at = -1};
 
 	int status = scan_commands(&scanner);
+	for (size_t i = 0; i < scan->source_count; i++)
+		scan->sources[i].reaches_host &= !is_probe(&scanner, i);
 	find_blow_up(&scanner);
 	for (size_t i = 0; i < COUNT_OF(maps); i++)
 		map_free(maps[i]);

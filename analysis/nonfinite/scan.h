@@ -7,8 +7,8 @@
  *
  * The bytes cannot show whether arithmetic made a value. The kernel may have stored a *marker*,
  * such as INFINITY for "no path", or passed on a NaN that the host uploaded for missing data. So a
- * source is certain only if neither its inputs nor its code have such a value. The others are left
- * to an experiment, which analysis/explain makes.
+ * source is certain only if neither its inputs nor its code have such a value, and if the values
+ * are not all in fourth lanes. The others are left to an experiment, which analysis/explain makes.
  *
  *   scan            follows the commands
  *   content_census  counts the values of recorded contents, and reads each chunk once
@@ -46,7 +46,8 @@ struct non_finite_source {
 	uint64_t element;
 	/* Neither the launch's inputs nor its code have a value of that kind. */
 	bool is_certain;
-	/* Also true if the capture cannot tell what the host read. */
+	/* Also true if the capture cannot tell what the host read. False for a probe; see scan.c.
+	 */
 	bool reaches_host;
 	/* The read or map by which the host got such a value, or 0. */
 	uint64_t read;

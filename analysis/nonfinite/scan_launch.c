@@ -14,6 +14,7 @@
 #define MAX_UNCERTAIN 3
 
 struct kernel_history {
+	uint64_t launches;
 	bool has_markers_read, has_certain;
 	struct markers markers;
 	/* The bit of its latest source, which later launches of the kernel share. */
@@ -45,6 +46,7 @@ struct launch_scan {
 	/* Identifies the kernel's code, since an application may create a kernel for each launch.
 	 */
 	const char *key;
+	struct kernel_history *history;
 	struct scanned_argument *arguments;
 	bool is_unreadable, is_untyped;
 	struct arena *arena;
@@ -81,21 +83,6 @@ static const struct known_parameter *know_parameter(struct launch_scan *scan, si
 	return known;
 }
 
-/* Where several arguments point into one allocation, each ends where the next begins. */
-static uint64_t argument_size(const struct command *launch, const struct argument *argument)
-{
-	uint64_t size = argument->size;
-
-	for (size_t i = 0; i < launch->argument_count; i++) {
-		const struct argument *next = &launch->arguments[i];
-
-		if (next->memory && next->access == argument->access &&
-		    next->offset > argument->offset)
-			size = MIN(size, next->offset - argument->offset);
-	}
-	return size;
-}
-
 static int type_argument(struct launch_scan *scan, size_t index)
 {
 	const struct argument *argument = &scan->launch->arguments[index];
@@ -108,7 +95,7 @@ static int type_argument(struct launch_scan *scan, size_t index)
 	scan->is_untyped |= scanned->is_changed && known->type->kind == TYPE_BYTE;
 	if (type_has_floats(known->type))
 		scanned->range = (struct typed_range){known->type, argument->offset,
-						      argument_size(scan->launch, argument), 0,
+						      argument_own_size(scan->launch, argument), 0,
 						      known->takes_integers};
 	return 0;
 }
@@ -211,20 +198,28 @@ static void add_source(struct launch_scan *scan, size_t index, bool is_certain)
 		.writer_count = count,
 	};
 
-	for (size_t i = 0; i < count; i++)
-		if (scan->arguments[i].access)
-			source.writers[i] =
-				MAP_GET(&scanner->memories, scan->arguments[i].access->memory,
-					struct memory_state)
-					->writer;
+	struct source_uses *uses = &scanner->uses[scanner->scan->source_count];
+	*APPEND(&scanner->kernels.arena, uses->launch_counts, uses->count) =
+		&scan->history->launches;
+	for (size_t i = 0; i < count; i++) {
+		const struct access *access = scan->arguments[i].access;
+
+		if (!access)
+			continue;
+
+		const struct memory_state *state =
+			MAP_GET(&scanner->memories, access->memory, struct memory_state);
+		source.writers[i] = state->writer;
+		*APPEND(&scanner->kernels.arena, uses->launch_counts, uses->count) =
+			&state->launches;
+	}
 	*APPEND(scanner->arena, scanner->scan->sources, scanner->scan->source_count) = source;
 }
 
 static struct kernel_history *history_of(struct launch_scan *scan)
 {
 	struct run_scanner *scanner = scan->scanner;
-	struct kernel_history *history =
-		map_get(&scanner->kernels, scan->key, strlen(scan->key), sizeof *history);
+	struct kernel_history *history = scan->history;
 	uint64_t id = scan->signature->build ? scan->signature->build : scan->kernel->build;
 
 	if (history->has_markers_read)
@@ -270,6 +265,7 @@ static int find_sources(struct launch_scan *scan, size_t first, uint64_t *source
 
 		census_add(&total, made);
 		if (!is_certain && !scan->arguments[i].is_guessed && !scan->launch->doubt &&
+		    made.in_fourth_lanes < census_count(made) &&
 		    ((made.nans && !given.has_nan) || (made.infinities && !given.has_infinity))) {
 			is_certain = true;
 			first = i;
@@ -354,8 +350,11 @@ int scan_launch(struct run_scanner *scanner, const struct command *launch)
 	struct launch_scan scan = {scanner, launch, .arena = &arena};
 	bool changes_memory = false;
 
-	for (size_t i = 0; i < launch->access_count; i++)
+	for (size_t i = 0; i < launch->access_count; i++) {
+		MAP_GET(&scanner->memories, launch->accesses[i].memory, struct memory_state)
+			->launches++;
 		changes_memory |= is_changed(&launch->accesses[i]);
+	}
 	if (!changes_memory)
 		return 1;
 	scan.kernel = reader_kernel(scanner->cache.reader, launch->launch.kernel, scanner->err);
@@ -369,6 +368,8 @@ int scan_launch(struct run_scanner *scanner, const struct command *launch)
 		return -1;
 	scan.key =
 		must(arena_printf(&arena, "%" PRIu64 " %s", scan.kernel->build, scan.kernel->name));
+	scan.history = map_get(&scanner->kernels, scan.key, strlen(scan.key), sizeof *scan.history);
+	scan.history->launches++;
 	scan.arguments = must(arena_alloc(&arena, launch->argument_count, sizeof *scan.arguments));
 	return scan_arguments(&scan);
 }

@@ -10,9 +10,17 @@
 struct memory_state {
 	uint64_t memory;
 	struct last_writer writer;
+	/* How many launches have had the memory. */
+	uint64_t launches;
 	/* The sources that its NaNs and infinities may stem from, and the type that they have. */
 	uint64_t sources;
 	struct typed_range range;
+};
+
+/* Counters that go on after a source's launch: that of its kernel, and those of its memory. */
+struct source_uses {
+	const uint64_t **launch_counts;
+	size_t count;
 };
 
 struct run_scanner {
@@ -25,6 +33,7 @@ struct run_scanner {
 	/* What scan_launch.c knows of builds, kernels and parameters, and their series of peaks. */
 	struct map builds, kernels, parameters, series;
 	uint64_t build_count;
+	struct source_uses uses[MAX_SOURCES];
 	struct arena *arena;
 	struct error *err;
 };

@@ -13,11 +13,22 @@ static void count_value(struct census_walk *walk, const struct type *leaf, uint6
 {
 	uint64_t infinity = value_infinity(leaf);
 	uint64_t plain_nan = infinity | value_smallest_normal(leaf) >> 1;
+	const struct type *element = walk->window->type;
+	struct census value = {.first = offset};
 
+	if (element->kind == TYPE_VECTOR && element->count == 4 &&
+	    offset % element->size == 3 * leaf->size) {
+		if (walk->window->skips_fourth_lanes)
+			return;
+		value.in_fourth_lanes = 1;
+	}
 	if (magnitude == infinity)
-		census_add(&walk->census, (struct census){.infinities = 1, .first = offset});
+		value.infinities = 1;
 	else if (!walk->window->takes_integers || magnitude == plain_nan)
-		census_add(&walk->census, (struct census){.nans = 1, .first = offset});
+		value.nans = 1;
+	else
+		return;
+	census_add(&walk->census, value);
 }
 
 static void count_run(void *context, const struct value_run *run)
@@ -59,6 +70,7 @@ void census_add(struct census *total, struct census part)
 		total->first = part.first;
 	total->nans += part.nans;
 	total->infinities += part.infinities;
+	total->in_fourth_lanes += part.in_fourth_lanes;
 	total->peak = fmax(total->peak, part.peak);
 }
 

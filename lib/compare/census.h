@@ -5,6 +5,8 @@
 
 struct census {
 	uint64_t nans, infinities;
+	/* How many of them are the last lane of an element of four, which is often unused. */
+	uint64_t in_fourth_lanes;
 	/* The offset of the first of them. */
 	uint64_t first;
 	/* The largest finite magnitude. */
@@ -21,6 +23,7 @@ struct census_window {
 	const uint8_t *before;
 	/* The floats may be integers in disguise, so a NaN counts only if it has no payload. */
 	bool takes_integers;
+	bool skips_fourth_lanes;
 };
 
 struct census census_take(const struct census_window *window);

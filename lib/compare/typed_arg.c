@@ -313,18 +313,16 @@ int typed_arg_init(const struct compare_options *options, struct types *types,
 	return check_recorded_overrun(typed_arg, types_reader(types), launch->id, arena, err);
 }
 
-/* A store through the next argument in the same allocation is not an overrun. */
-static uint64_t size_before_next_argument(const struct typed_arg *typed_arg,
-					  const struct command *launch)
+uint64_t argument_own_size(const struct command *launch, const struct argument *argument)
 {
-	uint64_t size = typed_arg->size;
+	uint64_t size = argument->size;
 
 	for (size_t i = 0; i < launch->argument_count; i++) {
 		const struct argument *next = &launch->arguments[i];
 
-		if (next->memory && next->access == typed_arg->access &&
-		    next->offset > typed_arg->offset)
-			size = MIN(size, next->offset - typed_arg->offset);
+		if (next->memory && next->access == argument->access &&
+		    next->offset > argument->offset)
+			size = MIN(size, next->offset - argument->offset);
 	}
 	return size;
 }
@@ -337,7 +335,10 @@ int typed_arg_check_overrun(struct typed_arg *typed_arg, struct reader *reader,
 	struct byte_source before = {launch->accesses[typed_arg->access].before, NULL, reader};
 	/* A store of a 3-vector may leave anything in the fourth lane. */
 	const struct type *type = type_with_whole_vectors(typed_arg->type, &scratch);
-	uint64_t size = size_before_next_argument(typed_arg, launch);
+	/* A store through the next argument in the same allocation is not an overrun. */
+	uint64_t size = argument_own_size(launch, &(struct argument){.size = typed_arg->size,
+								     .access = typed_arg->access,
+								     .offset = typed_arg->offset});
 	struct comparison changes;
 
 	if (!typed_arg->may_overrun || !type->has_padding || !content_known(&before.content) ||

@@ -59,6 +59,8 @@ struct tolerance typed_arg_tolerance(const struct typed_arg *typed_arg,
 /* Gives the coordinates of an element. Returns false unless the elements are pixels. */
 bool typed_arg_pixel(const struct typed_arg *typed_arg, uint64_t index, uint64_t at[3]);
 
+/* Where several arguments point into one allocation, each ends where the next begins. */
+uint64_t argument_own_size(const struct command *launch, const struct argument *argument);
 /* The argument at `index` must have memory. */
 int typed_arg_init(const struct compare_options *options, struct types *types,
 		   const struct command *launch, size_t index, struct typed_arg *typed_arg,

@@ -60,6 +60,13 @@ def test_markers_and_absorbed_values_are_not_named(tmp_path):
     assert "Values" not in cldiverge("show", capture).stdout
 
 
+def test_probe_of_the_device_is_not_named(tmp_path):
+    capture = steps(tmp_path, "zeros:64 zeros:64 floats:64 "
+                    "run:invert:64:auto:b1,b0 read:1"
+                    + " run:scale:64:auto:b2,f-1" * 10)
+    assert show(capture)["non_finite"] is None
+
+
 def test_blow_up_starts_where_growth_does(tmp_path):
     calm = " run:scale:64:auto:b0,f-1" * 20
     assert show(steps(tmp_path, "floats:64" + calm))["blow_up"] is None

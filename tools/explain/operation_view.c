@@ -19,6 +19,7 @@ static const char *const class_names[] = {
 	[OPERATION_DENORMAL] = "denormal",	 [OPERATION_REGROUPED] = "regrouped",
 	[OPERATION_UNDEFINED] = "undefined",	 [OPERATION_READ] = "read",
 	[OPERATION_GEOMETRY] = "geometry",	 [OPERATION_EXACT] = "exact",
+	[OPERATION_NON_FINITE] = "non-finite",
 };
 
 static const char *const conformance_names[] = {

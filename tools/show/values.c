@@ -11,7 +11,7 @@
 /* Each of these takes about half a second. */
 #define MAX_LAUNCHES_SCANNED 20000
 #define MAX_BYTES_SCANNED MIB(256)
-#define MAX_BUILDS_PARSED 8
+#define MAX_BUILDS_PARSED 32
 
 int scan_values(struct non_finite_scan *scan, struct types *types, bool all, struct arena *arena,
 		struct error *err)

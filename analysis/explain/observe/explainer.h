@@ -3,6 +3,7 @@
 
 #include "analysis/explain/explain.h"
 #include "analysis/explain/observe/input_restorer.h"
+#include "analysis/nonfinite/scan.h"
 #include "lib/clc/printf/printf_usage.h"
 
 /* Oclgrind's limits are raised to these, so that it accepts the launches that real devices do. */
@@ -22,6 +23,10 @@ struct explainer {
 	/* The facts about the run so far. */
 	const struct facts *run_facts;
 	struct printf_cache printf_cache;
+	/* Where NaNs and infinities may begin; and the launch that is taken for the first, or NULL.
+	 */
+	struct non_finite_scan values;
+	const struct non_finite_source *suspected_source;
 
 	/* The targets that --device and --icd choose from; and all targets of this machine. */
 	struct catalog selectable, catalog;

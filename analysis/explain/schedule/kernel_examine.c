@@ -117,6 +117,17 @@ void kernel_state_examine_differing(struct explainer *explainer, struct kernel_s
 	state->differing_coverage = coverage;
 }
 
+void kernel_state_examine_launch(struct explainer *explainer, struct kernel_state *state,
+				 uint64_t launch)
+{
+	struct kernel_pass pass = {explainer, state->coverage, &state->in_agreeing,
+				   .analyses_left = 1};
+
+	visit_launch(&pass, launch);
+	state->has_examined_ahead = explainer_can_continue(explainer);
+	state->examined_ahead = launch;
+}
+
 void kernel_state_examine_agreeing(struct explainer *explainer, struct kernel_state *state)
 {
 	struct kernel_pass pass = {explainer, state->coverage, &state->in_agreeing,
@@ -124,7 +135,9 @@ void kernel_state_examine_agreeing(struct explainer *explainer, struct kernel_st
 	uint64_t examined = state->coverage->examined;
 
 	assert(state->agreeing_done < state->agreeing_count);
-	visit_launch(&pass, state->agreeing[state->agreeing_done]);
+	if (!state->has_examined_ahead ||
+	    state->examined_ahead != state->agreeing[state->agreeing_done])
+		visit_launch(&pass, state->agreeing[state->agreeing_done]);
 	if (explainer_can_continue(explainer) || state->coverage->examined > examined)
 		state->agreeing_done++;
 }

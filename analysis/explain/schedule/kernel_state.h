@@ -27,6 +27,9 @@ struct kernel_state {
 	/* Agreeing launches, with the hashes of their ranges and arguments. */
 	uint64_t agreeing[MAX_AGREEING], agreeing_hashes[MAX_AGREEING];
 	size_t agreeing_count, agreeing_done;
+	/* The last launch that kernel_state_examine_launch() has analysed, if there is one. */
+	bool has_examined_ahead;
+	uint64_t examined_ahead;
 	/* The findings in the differing launches, and in the agreeing launches. */
 	struct findings in_differing, in_agreeing;
 	/*
@@ -48,5 +51,8 @@ void kernel_state_add_replayed(struct explainer *explainer, struct kernel_state 
 void kernel_state_examine_differing(struct explainer *explainer, struct kernel_state *state);
 /* Analyses the next agreeing launch. If the time runs out, that launch remains the next. */
 void kernel_state_examine_agreeing(struct explainer *explainer, struct kernel_state *state);
+/* Analyses a launch before it is compared. Its findings count as those of an agreeing launch. */
+void kernel_state_examine_launch(struct explainer *explainer, struct kernel_state *state,
+				 uint64_t launch);
 /* Merges the kernel's findings, and adds them to the explanation. */
 void kernel_state_report(struct explainer *explainer, const struct kernel_state *state);

@@ -1,7 +1,7 @@
 /*
  * The phases, in order:
  *
- *   1. Check the order of commands.
+ *   1. Scan the capture for the first NaN or infinity, and analyse its launch.
  *   2. Compare each kernel's first launch, and then a sample of the others.
  *   3. Analyse a few launches of each kernel: those that differ, then one that agrees.
  *   4. Follow uninitialised buffers through the run.
@@ -14,12 +14,14 @@
 
 #include "analysis/explain/schedule/bulk_compare.h"
 #include "analysis/explain/schedule/examine.h"
+#include "analysis/explain/schedule/first_non_finite.h"
 #include "analysis/explain/schedule/patch_review.h"
 
 /*
  * Fractions of the time budget: when a phase must end, or for sampling, how long it may take. A
  * kernel's first launch is slow, since its program must be built.
  */
+#define SCAN_END 0.15
 #define FIRST_LAUNCHES_END 0.5
 #define SAMPLING_SHARE 0.15
 #define FIRST_ANALYSES_END 0.8
@@ -231,7 +233,10 @@ static void run_phases(struct scheduler *scheduler)
 {
 	struct explainer *explainer = scheduler->explainer;
 
+	explainer_set_deadline(explainer, SCAN_END);
+	scan_for_non_finite(explainer);
 	explainer_set_deadline(explainer, FIRST_LAUNCHES_END);
+	examine_first_non_finite(explainer, &scheduler->sampler, scheduler->states);
 	compare_first_launches(scheduler);
 	explainer_set_deadline_from_now(explainer, SAMPLING_SHARE);
 	compare_sampled(scheduler);
