@@ -65,7 +65,6 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/broken_assumption.c \
 	analysis/explain/observe/checked_launch.c \
 	analysis/explain/observe/edited_source.c \
-	analysis/explain/observe/checked_launch.c \
 	analysis/explain/observe/explainer.c \
 	analysis/explain/observe/failures.c \
 	analysis/explain/observe/fix.c \
