@@ -64,6 +64,7 @@ libengine_a_SOURCES += \
 	analysis/explain/facts/rounding.c \
 	analysis/explain/observe/broken_assumption.c \
 	analysis/explain/observe/checked_launch.c \
+	analysis/explain/observe/checked_operations.c \
 	analysis/explain/observe/edited_source.c \
 	analysis/explain/observe/explainer.c \
 	analysis/explain/observe/failures.c \
@@ -90,6 +91,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/oclgrind_focus.c \
 	analysis/explain/observe/oclgrind_locate.c \
 	analysis/explain/observe/oclgrind_log.c \
+	analysis/explain/observe/operation_repair.c \
 	analysis/explain/observe/other_builds.c \
 	analysis/explain/observe/relaxing_flags.c \
 	analysis/explain/observe/reorder.c \
@@ -123,6 +125,8 @@ libengine_a_SOURCES += \
 	analysis/instrument/checked/images.c \
 	analysis/instrument/checked/operations.c \
 	analysis/instrument/checked/origins.c \
+	analysis/instrument/checked/repair.c \
+	analysis/instrument/checked/repair_memory.c \
 	analysis/instrument/checked/uses.c \
 	analysis/instrument/code.c \
 	analysis/instrument/instrumenter.c \

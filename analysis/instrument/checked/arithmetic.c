@@ -145,6 +145,18 @@ static bool is_widened_at_once(const struct syntax_node *node)
 	       user->leaf->size == 8 && node->leaf->size < 8;
 }
 
+static bool needs_high_bits(const struct flow *flow, const struct syntax_node *node)
+{
+	const struct syntax_node *user = node_user(node);
+
+	if (user->kind != CXCursor_BinaryOperator)
+		return is_widened_at_once(node) ||
+		       (node_is_real(user) && user->kind != CXCursor_CallExpr);
+	if (flow_is(flow, user, "+ -"))
+		return user->leaf && needs_high_bits(flow, user);
+	return flow_is(flow, user, "/ % >>") && user->children[0]->end >= node->end;
+}
+
 /*
  * Rotations and bit sets count on the masking of a shift's count. Code that makes a mask of n bits,
  * or a 64-bit value, does not.
@@ -173,6 +185,8 @@ static bool choose_check(const struct flow *flow, struct checked_operation *oper
 		return !right->has_integer || !right->integer;
 	}
 	check->uses = flow_uses(flow, node) | (flow_is_mixed(flow, node) ? USE_BITS : 0);
+	if (needs_high_bits(flow, node))
+		check->uses |= USE_HIGH_BITS;
 	if (*name == '<' || *name == '>') {
 		if (!right->has_integer || (uint64_t)right->integer >= type->bits) {
 			check->kind = CHECK_SHIFT;
@@ -186,8 +200,8 @@ static bool choose_check(const struct flow *flow, struct checked_operation *oper
 	}
 	check->kind = type->kind == TYPE_SIGNED ? CHECK_OVERFLOW : CHECK_WRAP;
 	if (check->kind == CHECK_WRAP &&
-	    (type->size == 8 ||
-	     (check->uses & USE_BITS && !(check->uses & (USE_WIDENED | USE_INDEX)))))
+	    (type->size == 8 || (check->uses & USE_BITS &&
+				 !(check->uses & (USE_WIDENED | USE_INDEX | USE_HIGH_BITS)))))
 		return false;
 	/* The language may require a constant here, so only a product that surely overflows is
 	 * taken. */

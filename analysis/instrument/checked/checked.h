@@ -97,6 +97,9 @@ enum value_use {
 	/* It is converted to 64 bits or to floating point. */
 	USE_WIDENED = 4,
 	USE_SHIFTED_DOWN = 8,
+	/* It is at once widened, divided or shifted down, which needs the bits that it may have
+	 * lost. */
+	USE_HIGH_BITS = 16,
 };
 
 struct check {

@@ -33,7 +33,8 @@ kernel void k(global int *out, global const int *in, local int *shared)
     sum += tile[0][i % 16];
     sum += peek(own, -last) + far(in, i + 1);
     sum += vload4(i / 4, in + 1).x; // bounds
-    sum += ((global const int4 *)(in + 1))[i / 8].y; // alignment
+    global const char *bytes = (global const char *)in;
+    sum += ((global const int *)(bytes + 1))[i / 8]; // alignment
     sum += middle(out)[-32 + i] * 0;
     barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);
     event_t copied = async_work_group_copy(shared, in + 1, 64, 0); // bounds

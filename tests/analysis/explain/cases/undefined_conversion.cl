@@ -1,5 +1,5 @@
 // A float is converted to an integer that cannot hold it.
-// cause: unexplained
+// cause: undefined-operation
 // sides: pocl>oclgrind
 kernel void k(global int *out, global const float *in)
 {

@@ -1,5 +1,5 @@
 # Negative floats are cast to unsigned, which has no defined result.
-# cause: unexplained
+# cause: undefined-operation
 # sides: pocl>oclgrind
 from host import App, uniform
 
