@@ -68,6 +68,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/edited_source.c \
 	analysis/explain/observe/explainer.c \
 	analysis/explain/observe/failures.c \
+	analysis/explain/observe/fences.c \
 	analysis/explain/observe/fix.c \
 	analysis/explain/observe/flag_effect.c \
 	analysis/explain/observe/flag_modifier.c \
@@ -93,6 +94,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/oclgrind_log.c \
 	analysis/explain/observe/operation_repair.c \
 	analysis/explain/observe/other_builds.c \
+	analysis/explain/observe/race_patch.c \
 	analysis/explain/observe/relaxing_flags.c \
 	analysis/explain/observe/reorder.c \
 	analysis/explain/observe/repeatability.c \
@@ -106,6 +108,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/stand_in.c \
 	analysis/explain/observe/subset.c \
 	analysis/explain/observe/trace.c \
+	analysis/explain/observe/unset_variables.c \
 	analysis/explain/observe/workaround.c \
 	analysis/explain/observe/wrong_elements.c \
 	analysis/explain/schedule/bulk_compare.c \
@@ -117,6 +120,9 @@ libengine_a_SOURCES += \
 	analysis/explain/schedule/patch_review.c \
 	analysis/explain/schedule/printf_check.c \
 	analysis/explain/schedule/scheduler.c \
+	analysis/instrument/atomic_updates.c \
+	analysis/instrument/barrier_edits.c \
+	analysis/instrument/barrier_plan.c \
 	analysis/instrument/checked/accesses.c \
 	analysis/instrument/checked/arithmetic.c \
 	analysis/instrument/checked/checked.c \
@@ -138,6 +144,7 @@ libengine_a_SOURCES += \
 	analysis/instrument/numeric/conformance.c \
 	analysis/instrument/numeric/error_bounds.c \
 	analysis/instrument/numeric/exact.c \
+	analysis/instrument/patcher.c \
 	analysis/instrument/perturb.c \
 	analysis/instrument/result_pair.c \
 	analysis/instrument/rounding.c \
@@ -151,6 +158,7 @@ libengine_a_SOURCES += \
 	analysis/instrument/trace/traced_run.c \
 	analysis/instrument/trace/value_log.c \
 	analysis/instrument/uninit_vars.c \
+	analysis/instrument/varying.c \
 	analysis/instrument/wide/compensation.c \
 	analysis/instrument/wide/distance.c \
 	analysis/instrument/wide/hazards.c \

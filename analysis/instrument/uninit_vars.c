@@ -1,42 +1,176 @@
-/* Finds declarations without an initialiser, and where in the source one could be inserted. */
+/* Local memory cannot have an initialiser, so the work-group fills it in a loop. */
 #include "analysis/instrument/uninit_vars.h"
 
-#include "analysis/instrument/code_private.h"
+#include <inttypes.h>
+
+#include "analysis/instrument/patcher.h"
+#include "analysis/instrument/varying.h"
 #include "lib/util/util.h"
 
-static bool lacks_initialiser(const struct syntax_node *node)
+/* A pointer to local memory has the flags of what it points to, but is itself private. */
+static bool is_in_local_memory(const struct syntax_node *declaration)
 {
-	return node->kind == CXCursor_VarDecl &&
-	       !(node->child_count && node->children[node->child_count - 1]->end == node->end);
+	return declaration->type_flags & TYPE_FLAG_LOCAL &&
+	       (declaration->array_length || !declaration->is_pointer);
 }
 
 static struct uninit_var describe_variable(const struct code *code, const struct syntax_node *node,
-					   struct arena *arena)
+					   bool is_local, struct arena *arena)
 {
-	struct token name = declared_name(&code->syntax, node->begin, node->end);
-	const struct piece *piece = preprocessed_piece_at(&code->preprocessed, node->end - 1);
-	struct uninit_var variable = {
-		must(arena_copy(arena, name.text, name.length)),
-		code_location(code, node->end - 1, arena),
-		.initialiser = node->leaf ? " = 0" : " = {0}",
-	};
+	size_t offset = node->kind == CXCursor_VarDecl ? node->declaration : node->value;
+	struct token name = peek_nonblank(syntax_scan(&code->syntax, offset, node->end));
 
-	if (!piece->is_expanded && !(node->type_flags & TYPE_FLAG_LOCAL)) {
-		variable.text = piece->source.text;
-		variable.offset = piece->source.begin + node->end - piece->begin;
-	}
-	return variable;
+	return (struct uninit_var){
+		must(arena_copy(arena, name.text, name.length)),
+		code_location(code, offset, arena),
+		is_local,
+		.declaration = node,
+		.name_offset = offset,
+	};
 }
 
-const struct uninit_var *code_uninit_vars(const struct code *code, size_t *count,
-					  struct arena *arena)
+struct uninit_vars code_uninit_vars(const struct code *code, bool is_local, struct arena *arena)
 {
-	struct uninit_var *variables = NULL;
+	const struct syntax *syntax = &code->syntax;
+	const struct command *command = &code->launch->command;
+	struct uninit_vars variables = {0};
 
-	*count = 0;
-	for (size_t i = 0; i < code->syntax.node_count; i++)
-		if (lacks_initialiser(code->syntax.nodes[i]))
-			*APPEND(arena, variables, *count) =
-				describe_variable(code, code->syntax.nodes[i], arena);
+	for (size_t i = 0;
+	     is_local && i < MIN(command->argument_count, syntax->kernel->parameter_count); i++) {
+		if (command->arguments[i].kind != ARG_EMPTY ||
+		    !(syntax->kernel->parameters[i].type_flags & TYPE_FLAG_LOCAL))
+			continue;
+
+		struct uninit_var variable =
+			describe_variable(code, &syntax->kernel->parameters[i], true, arena);
+		variable.argument_size = command->arguments[i].size;
+		*APPEND(arena, variables.items, variables.count) = variable;
+	}
+	for (size_t i = 0; i < syntax->node_count; i++) {
+		const struct syntax_node *node = syntax->nodes[i];
+
+		if (node->kind == CXCursor_VarDecl && !node_initialiser(node) &&
+		    is_in_local_memory(node) == is_local)
+			*APPEND(arena, variables.items, variables.count) =
+				describe_variable(code, node, is_local, arena);
+	}
 	return variables;
+}
+
+/* The statement after the declaration, or the kernel's first; NULL if there is none. */
+static const struct syntax_node *first_chance(const struct syntax *syntax,
+					      const struct uninit_var *variable)
+{
+	const struct syntax_node *body = function_of(syntax, variable->declaration)->body;
+
+	for (size_t i = 0; body && i < body->child_count; i++)
+		if (body->children[i]->begin >= variable->declaration->end)
+			return body->children[i];
+	return NULL;
+}
+
+static void fill_local(struct patcher *patcher, const struct uninit_var *variable, uint8_t byte)
+{
+	const struct syntax_node *next = first_chance(&patcher->code->syntax, variable);
+	bool is_flat = code_range(patcher->code)->dimensions == 1;
+	const char *size =
+		variable->argument_size
+			? must(arena_printf(patcher->arena, "%" PRIu64, variable->argument_size))
+			: must(arena_printf(patcher->arena, "sizeof %s", variable->name));
+
+	if (!next) {
+		patcher->has_failed = true;
+		return;
+	}
+	patcher_replace(
+		patcher, next->begin, next->begin,
+		"for (size_t byte = get_local_id(0)%s; byte < %s; byte += get_local_size(0)%s)\n"
+		"    ((local uchar *)%s%s)[byte] = %u;\n"
+		"barrier(CLK_LOCAL_MEM_FENCE);\n",
+		is_flat ? ""
+			: " + get_local_size(0) * (get_local_id(1) + get_local_size(1) * "
+			  "get_local_id(2))",
+		size, is_flat ? "" : " * get_local_size(1) * get_local_size(2)",
+		variable->argument_size ? "" : "&", variable->name, byte);
+}
+
+static void zero_private(struct patcher *patcher, const struct uninit_var *variable)
+{
+	const struct syntax_node *declaration = variable->declaration;
+	bool had_failed = patcher->has_failed;
+
+	patcher_replace(patcher, declaration->end, declaration->end, " = %s",
+			declaration->leaf ? "0" : "{0}");
+	/* A variable inside a macro stays as it is, since it may be innocent. */
+	patcher->has_failed = had_failed;
+}
+
+struct program_texts code_initialise_vars(const struct code *code, struct uninit_vars variables,
+					  const bool *chosen, uint8_t byte, struct arena *arena)
+{
+	struct patcher patcher = {code, .arena = arena};
+
+	for (size_t i = 0; i < variables.count; i++) {
+		if (chosen[i] && variables.items[i].is_local)
+			fill_local(&patcher, &variables.items[i], byte);
+		else if (chosen[i])
+			zero_private(&patcher, &variables.items[i]);
+	}
+	return patcher_apply(&patcher);
+}
+
+enum use {
+	USE_READ,
+	USE_WRITE,
+	USE_ADDRESS
+};
+
+/* What is done with the element, member or lane that a name leads to. */
+static enum use use_of(const struct syntax *syntax, const struct syntax_node *node)
+{
+	while (node->parent->children[0] == node &&
+	       (node->parent->kind == CXCursor_ArraySubscriptExpr ||
+		node->parent->kind == CXCursor_MemberRefExpr ||
+		node->parent->kind == CXCursor_ParenExpr ||
+		node->parent->kind == CXCursor_UnexposedExpr))
+		node = node->parent;
+
+	const struct syntax_node *user = node->parent;
+	struct token sign = node_token(syntax, user);
+	if (user->kind == CXCursor_BinaryOperator && token_is(sign, "=") &&
+	    user->children[0] == node)
+		return USE_WRITE;
+	if (node->is_pointer || (user->kind == CXCursor_UnaryOperator && token_is(sign, "&")))
+		return USE_ADDRESS;
+	return USE_READ;
+}
+
+/* That is a read before any write, as in `sum = sum + x`; or else the only line that reads. */
+struct source_location code_unset_read(const struct code *code, const struct uninit_var *variable,
+				       struct arena *arena)
+{
+	const struct syntax *syntax = &code->syntax;
+	struct source_location read = {0};
+	uint64_t written_line = 0;
+
+	for (size_t i = 0; i < syntax->node_count; i++) {
+		const struct syntax_node *node = syntax->nodes[i];
+
+		if (node->kind != CXCursor_DeclRefExpr ||
+		    node->declaration != variable->name_offset)
+			continue;
+
+		struct source_location location = code_location(code, node->begin, arena);
+		enum use use = use_of(syntax, node);
+		if (use == USE_ADDRESS ||
+		    (use == USE_READ && read.line && read.line != location.line))
+			return (struct source_location){0};
+		if (use == USE_WRITE && !written_line)
+			written_line = location.line;
+		if (use == USE_READ)
+			read = location;
+		if (use == USE_READ && (!written_line || written_line == location.line))
+			break;
+	}
+	return read;
 }

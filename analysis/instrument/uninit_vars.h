@@ -1,4 +1,4 @@
-/* The variables that a kernel declares without an initialiser. */
+/* The variables that a kernel declares without an initialiser, and patches that give them one. */
 #pragma once
 
 #include "analysis/instrument/code.h"
@@ -6,16 +6,26 @@
 struct uninit_var {
 	const char *name;
 	struct source_location location;
-	/*
-	 * Where an initialiser would go. `text` is NULL inside a macro, and for local memory, which
-	 * cannot have one.
-	 */
-	const struct program_text *text;
-	size_t offset;
-	/* An initialiser that sets the variable to zero. */
-	const char *initialiser;
+	bool is_local;
+	/* For a kernel's argument in local memory: its size in this launch. Otherwise 0. */
+	uint64_t argument_size;
+	const struct syntax_node *declaration;
+	size_t name_offset;
 };
 
-/* The variables in the functions that the kernel reaches, in source order. */
-const struct uninit_var *code_uninit_vars(const struct code *code, size_t *count,
-					  struct arena *arena);
+struct uninit_vars {
+	struct uninit_var *items;
+	size_t count;
+};
+
+/* The private or the local variables of the functions that the kernel reaches, in source order. */
+struct uninit_vars code_uninit_vars(const struct code *code, bool is_local, struct arena *arena);
+/*
+ * The texts in which the chosen variables start out as zero; or, in local memory, filled with
+ * `byte`. None if that cannot be written, as inside a macro.
+ */
+struct program_texts code_initialise_vars(const struct code *code, struct uninit_vars variables,
+					  const bool *chosen, uint8_t byte, struct arena *arena);
+/* The line that must be the one to read the variable while it is unset; line 0 if that is open. */
+struct source_location code_unset_read(const struct code *code, const struct uninit_var *variable,
+				       struct arena *arena);

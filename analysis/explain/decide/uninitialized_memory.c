@@ -1,6 +1,120 @@
-#include "analysis/explain/decide/decide.h"
+/*
+ * Private and local memory that is read before it is written. Oclgrind also reports padding and
+ * unused lanes, so each report is checked by giving that memory other contents. Buffers are
+ * followed through the whole run; see uninit_buffers.h.
+ */
+#include "analysis/explain/decide/oclgrind_faults.h"
+
+static struct finding *conclude_unset(struct decision *decision, enum uninit_form form,
+				      enum grade grade, const struct oclgrind_fact *oclgrind,
+				      const struct fact *contents)
+{
+	const struct oclgrind_report *report = reported_uninit(&oclgrind->result);
+	struct finding *finding = conclude(decision, CAUSE_UNINITIALIZED_MEMORY, grade,
+					   report ? &oclgrind->fact : NULL);
+
+	finding->form = form;
+	if (report)
+		finding->location = report->entities->location;
+	if (contents)
+		cite(decision, finding, contents);
+	return finding;
+}
+
+/* The line is where the variable is read, or else where its value ends up, or is declared. */
+static void name_variables(struct decision *decision, struct finding *finding, uint64_t variant)
+{
+	const struct unset_variables_fact *unset = ask_unset_variables(decision, variant);
+
+	if (!IS_YES(unset) || !unset->count)
+		return;
+	cite(decision, finding, &unset->fact);
+	finding->remedy = unset->remedy;
+	if (unset->fact.location.line)
+		finding->location = unset->fact.location;
+	else if (!finding->location.line)
+		finding->location = unset->variables->declaration;
+}
+
+/* Returns whether private variables account for the report. */
+static bool follow_up_private(struct decision *decision, const struct oclgrind_fact *oclgrind)
+{
+	const struct oclgrind_report *report = reported_uninit(&oclgrind->result);
+	const struct private_contents_fact *contents =
+		ask_private_contents(decision, scope_of(oclgrind));
+
+	if (IS_YES(contents))
+		name_variables(decision,
+			       conclude_unset(decision, UNINIT_PRIVATE, GRADE_PROVEN, oclgrind,
+					      &contents->fact),
+			       scope_of(oclgrind));
+	else if (contents->is_report_steady && report && report_is_telling(report) &&
+		 !report->may_be_artefact)
+		conclude_unset(decision, UNINIT_PRIVATE, grade_by_symptom(decision, GRADE_LIKELY),
+			       oclgrind, &contents->fact);
+	return IS_YES(contents) || (report && contents->ends_reports);
+}
+
+/* Without a report from Oclgrind, the dependence could also come from the order of atomics. */
+static void follow_up_local_on_device(struct decision *decision,
+				      const struct oclgrind_fact *oclgrind)
+{
+	if (!reported_uninit(&oclgrind->result) &&
+	    may_use(ask_kernel_use(decision, 0), USES_ATOMICS))
+		return;
+
+	const struct stale_local_fact *stale = ask_stale_local(decision, STALE_ON_CHECK_SIDE);
+	if (!IS_YES(stale) || stale->unoptimised != ANSWER_YES)
+		return;
+
+	struct finding *finding =
+		conclude_unset(decision, UNINIT_LOCAL, GRADE_PROVEN, oclgrind, &stale->fact);
+	if (IS_YES(ask_local_contents(decision, CONTENTS_ON_CHECK_SIDE)))
+		name_variables(decision, finding, CONTENTS_ON_CHECK_SIDE + UNSET_IN_LOCAL_MEMORY);
+}
+
+static void follow_up_local(struct decision *decision, const struct oclgrind_fact *oclgrind)
+{
+	const struct local_contents_fact *contents =
+		ask_local_contents(decision, scope_of(oclgrind));
+
+	if (IS_YES(contents))
+		name_variables(decision,
+			       conclude_unset(decision, UNINIT_LOCAL, GRADE_PROVEN, oclgrind,
+					      &contents->fact),
+			       scope_of(oclgrind) + UNSET_IN_LOCAL_MEMORY);
+	else if (!IS_NO(contents) || !oclgrind_is_whole(&oclgrind->result))
+		follow_up_local_on_device(decision, oclgrind);
+}
+
+void follow_up_unset_variables(struct decision *decision, const struct oclgrind_fact *oclgrind)
+{
+	const struct oclgrind_report *report = reported_uninit(&oclgrind->result);
+	size_t known = decision->findings.count;
+
+	if (!follow_up_private(decision, oclgrind) &&
+	    may_use(ask_kernel_use(decision, 0), USES_LOCAL_MEMORY))
+		follow_up_local(decision, oclgrind);
+	if (decision->findings.count == known && report && !report->may_be_artefact)
+		add_doubt(decision, &ask_private_contents(decision, scope_of(oclgrind))->fact);
+}
 
 void decide_uninitialized_memory(struct decision *decision)
 {
-	(void)decision; /* STUB */
+	if (decision_is_about_run(decision))
+		return;
+
+	const struct oclgrind_fact *oclgrind =
+		ask_oclgrind_about(decision, REPORT_UNINIT_STORED, REPORT_UNINIT_DECIDES);
+	const struct oclgrind_result *result = &oclgrind->result;
+
+	/* What a bad read returns would seem to depend on any contents. */
+	if (oclgrind_reported(result, REPORT_BAD_READ, REPORT_BAD_READ))
+		return;
+	if (reported_uninit(result) || (result->has_finished && !result->checks_uninit))
+		follow_up_unset_variables(decision, oclgrind);
+	else if ((!result->has_finished ||
+		  (IS_YES(decision->sides) && !oclgrind_is_whole(result))) &&
+		 may_use(ask_kernel_use(decision, 0), USES_LOCAL_MEMORY))
+		follow_up_local_on_device(decision, oclgrind);
 }

@@ -41,6 +41,9 @@ const struct oclgrind_run *analysis_oclgrind_run(const struct launch_analysis *a
 /* The run of any scope, executed on first use. NULL if the scope does not apply. */
 const struct oclgrind_run *analysis_oclgrind_scope(const struct launch_analysis *analysis,
 						   enum oclgrind_scope scope);
+/* The run whose reports a question follows up: its variant's low byte is a scope that applies. */
+const struct oclgrind_run *oclgrind_run_behind(const struct launch_analysis *analysis,
+					       const struct fact *fact);
 /* The run as facts hold it. */
 struct oclgrind_result oclgrind_result_of(const struct launch_analysis *analysis,
 					  const struct oclgrind_run *oclgrind);

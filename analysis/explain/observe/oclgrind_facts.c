@@ -1,4 +1,6 @@
 /* Keeps one run under Oclgrind for each scope, and sums each up as a fact. */
+#include <assert.h>
+
 #include "analysis/explain/observe/observe.h"
 #include "analysis/explain/observe/oclgrind_private.h"
 
@@ -61,6 +63,16 @@ const struct oclgrind_run *analysis_oclgrind_scope(const struct launch_analysis 
 const struct oclgrind_run *analysis_oclgrind_run(const struct launch_analysis *analysis)
 {
 	return analysis_oclgrind_scope(analysis, SCOPE_SAMPLE);
+}
+
+const struct oclgrind_run *oclgrind_run_behind(const struct launch_analysis *analysis,
+					       const struct fact *fact)
+{
+	const struct oclgrind_run *oclgrind =
+		analysis_oclgrind_scope(analysis, (uint8_t)fact->question.variant);
+
+	assert(oclgrind);
+	return oclgrind;
 }
 
 static bool are_alike(const struct oclgrind_report *a, const struct oclgrind_report *b)

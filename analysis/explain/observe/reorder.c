@@ -5,6 +5,7 @@
 #include "analysis/explain/observe/observe.h"
 #include "analysis/explain/observe/oclgrind.h"
 #include "analysis/explain/observe/relaxing_flags.h"
+#include "analysis/explain/observe/source_search.h"
 
 #define UNEVEN_GROUPS "its work-groups are not all of one size"
 
@@ -119,4 +120,46 @@ void observe_device_order(const struct launch_analysis *analysis, struct device_
 		base.limit_ns = time_limit_after(result.duration_ns);
 	}
 	fact->fact.answer = yes_or_no(fact->fact.effect);
+}
+
+void observe_simulated_order(const struct launch_analysis *analysis,
+			     struct simulated_order_fact *fact)
+{
+	const struct oclgrind_run *base = oclgrind_run_behind(analysis, &fact->fact);
+	enum remap_order strongest = id_remap_strongest_order(analysis, &base->whole);
+
+	if (!strongest) {
+		fact->failure = UNEVEN_GROUPS;
+		return;
+	}
+
+	struct oclgrind_run usual = oclgrind_repeat_unchecked(analysis, *base, NULL, REMAP_USUAL);
+	const char *failure = usual.reason;
+	for (enum remap_order at = strongest; at > REMAP_USUAL && !failure && !fact->fact.effect;
+	     at--) {
+		struct oclgrind_run other = oclgrind_repeat_unchecked(analysis, *base, NULL, at);
+
+		failure = other.reason;
+		fact->fact.effect = analysis_difference(analysis, usual.outputs, other.outputs);
+	}
+	if (failure)
+		fact->failure = analysis_printf(analysis, "%s", failure);
+	else
+		fact->fact.answer = yes_or_no(fact->fact.effect);
+}
+
+/* The atomic operation on the memory that differs; else any, which may hand out places in it. */
+void observe_atomic_line(const struct launch_analysis *analysis, struct atomic_line_fact *fact)
+{
+	size_t count = analysis->launch->command.access_count;
+	struct source_location *location = &fact->fact.location;
+
+	for (size_t i = 0; i < count && !location->line; i++)
+		*location =
+			oclgrind_locate_atomic(analysis, (fact->fact.question.variant + i) % count);
+	fact->is_guessed = !location->line;
+	/* The operation may be on local memory. */
+	if (!location->line)
+		*location = source_find_call(analysis, "atom", NULL);
+	fact->fact.answer = yes_or_no(location->line);
 }

@@ -45,6 +45,16 @@ const char *oclgrind_report_text(struct wording *wording, const struct oclgrind_
 	return text;
 }
 
+void say_first(struct wording *wording, const char *sentence)
+{
+	struct string_set others = wording->sentences;
+
+	wording->sentences = (struct string_set){0};
+	say(wording, "%s", sentence);
+	for (size_t i = 0; i < others.count; i++)
+		say(wording, "%s", others.items[i]);
+}
+
 void say_oclgrind_report(struct wording *wording, const struct oclgrind_report *report)
 {
 	const struct source_location *location = &report->entities->location;

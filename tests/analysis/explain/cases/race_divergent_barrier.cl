@@ -1,5 +1,6 @@
 // Some work-items return before a barrier.
 // cause: data-race
+// verified: yes
 // sides: oclgrind
 // steps: zeros:256 floats:256 run:k:256:64:b0,b1,i250 read:0
 kernel void k(global float *out, global const float *in, int n)

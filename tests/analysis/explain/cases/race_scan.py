@@ -1,5 +1,6 @@
 # A scan in place needs a barrier between reading and writing too.
 # cause: data-race
+# verified: yes
 # sides: pocl
 import numpy as np
 
