@@ -55,6 +55,7 @@ libengine_a_SOURCES += \
 	analysis/explain/decide/traced.c \
 	analysis/explain/decide/undefined_operation.c \
 	analysis/explain/decide/unexplained.c \
+	analysis/explain/decide/uninit_buffers.c \
 	analysis/explain/decide/uninitialized_memory.c \
 	analysis/explain/decide/unwritten_output.c \
 	analysis/explain/decide/work_group_size.c \
@@ -62,10 +63,13 @@ libengine_a_SOURCES += \
 	analysis/explain/facts/fact_tables.c \
 	analysis/explain/facts/facts.c \
 	analysis/explain/facts/rounding.c \
+	analysis/explain/observe/bounds_remedy.c \
 	analysis/explain/observe/broken_assumption.c \
 	analysis/explain/observe/checked_launch.c \
 	analysis/explain/observe/checked_operations.c \
+	analysis/explain/observe/command_order.c \
 	analysis/explain/observe/edited_source.c \
+	analysis/explain/observe/element_layout.c \
 	analysis/explain/observe/explainer.c \
 	analysis/explain/observe/failures.c \
 	analysis/explain/observe/fences.c \
@@ -75,6 +79,8 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/fp_changes.c \
 	analysis/explain/observe/fp_probe.c \
 	analysis/explain/observe/fresh_build.c \
+	analysis/explain/observe/guard_zones.c \
+	analysis/explain/observe/host_layout.c \
 	analysis/explain/observe/id_remap.c \
 	analysis/explain/observe/in_double.c \
 	analysis/explain/observe/inexact_sites.c \
@@ -94,7 +100,9 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/oclgrind_log.c \
 	analysis/explain/observe/operation_repair.c \
 	analysis/explain/observe/other_builds.c \
+	analysis/explain/observe/partial_write.c \
 	analysis/explain/observe/race_patch.c \
+	analysis/explain/observe/relaid_launch.c \
 	analysis/explain/observe/relaxing_flags.c \
 	analysis/explain/observe/reorder.c \
 	analysis/explain/observe/repeatability.c \
@@ -106,9 +114,15 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/source_search.c \
 	analysis/explain/observe/stale_local.c \
 	analysis/explain/observe/stand_in.c \
+	analysis/explain/observe/stray_access.c \
 	analysis/explain/observe/subset.c \
+	analysis/explain/observe/taint_launch.c \
+	analysis/explain/observe/taint_tracker.c \
 	analysis/explain/observe/trace.c \
+	analysis/explain/observe/uninit_buffers.c \
 	analysis/explain/observe/unset_variables.c \
+	analysis/explain/observe/unwritten.c \
+	analysis/explain/observe/unwritten_mend.c \
 	analysis/explain/observe/workaround.c \
 	analysis/explain/observe/wrong_elements.c \
 	analysis/explain/schedule/bulk_compare.c \

@@ -28,6 +28,7 @@ cldiverge_SOURCES = \
 	tools/explain/wording/groups.c \
 	tools/explain/wording/host.c \
 	tools/explain/wording/kernel.c \
+	tools/explain/wording/layout.c \
 	tools/explain/wording/macros.c \
 	tools/explain/wording/non_finite.c \
 	tools/explain/wording/oclgrind.c \

@@ -1,6 +1,127 @@
-#include "analysis/explain/decide/decide.h"
+/*
+ * Three instruments find accesses outside an object. The checked build knows the most: the line,
+ * the object and the index. Guard zones need no source and see what the compiled code does.
+ * Oclgrind sees what the checked build cannot follow, but only in the work-groups that it runs.
+ */
+#include "analysis/explain/decide/oclgrind.h"
+
+/* A difference that is only rounding is not the doing of a stray access. */
+static bool has_symptom(const struct decision *decision)
+{
+	return decision->sides->crash ||
+	       difference_is_beyond_rounding(decision->sides->fact.effect);
+}
+
+static enum grade grade_of_stray(const struct decision *decision,
+				 const struct stray_access_fact *stray,
+				 const struct guard_zones_fact *guards)
+{
+	enum grade unconfirmed = has_symptom(decision) ? GRADE_LIKELY : GRADE_LATENT;
+
+	if (stray->matters == ANSWER_YES || (stray->target == STRAY_BUFFER && IS_YES(guards)))
+		return GRADE_PROVEN;
+	if (!stray->writes && stray->matters == ANSWER_NO)
+		return decision->sides->crash ? GRADE_LIKELY : GRADE_LATENT;
+	/* Most devices drop such pixels, and an inner array's neighbour may be meant. */
+	if (!stray->writes || stray->target >= STRAY_INNER_ARRAY)
+		return unconfirmed;
+	return GRADE_LIKELY;
+}
+
+static void conclude_checked(struct decision *decision, const struct stray_access_fact *stray,
+			     const struct guard_zones_fact *guards)
+{
+	struct finding *finding = conclude(decision, CAUSE_OUT_OF_BOUNDS,
+					   grade_of_stray(decision, stray, guards), &stray->fact);
+
+	finding->form = BOUNDS_CHECKED;
+	if (IS_YES(guards))
+		cite(decision, finding, &guards->fact);
+	finding->remedy = ask_bounds_remedy(decision, 0)->remedy;
+}
+
+static const struct oclgrind_report *bad_access(const struct oclgrind_result *result)
+{
+	const struct oclgrind_report *write =
+		oclgrind_reported(result, REPORT_BAD_WRITE, REPORT_BAD_WRITE);
+
+	return write ? write : oclgrind_reported(result, REPORT_BAD_READ, REPORT_BAD_READ);
+}
+
+/* Returns false if only the optimised build strays, for which the source is not to blame. */
+static bool conclude_from_guards(struct decision *decision, const struct guard_zones_fact *guards)
+{
+	const struct oclgrind_result *result = &ask_oclgrind_sample(decision)->result;
+	enum oclgrind_report_kind kind = guards->writes ? REPORT_BAD_WRITE : REPORT_BAD_READ;
+
+	if (!bad_access(result) && result->has_finished && !oclgrind_is_whole(result))
+		result = &ask_straying_groups(decision, 0)->result;
+	if (!bad_access(result) && decision->sides->has_source &&
+	    IS_NO(ask_guard_zones(decision, GUARDS_UNOPTIMISED)))
+		return false;
+
+	const struct oclgrind_report *report = oclgrind_reported(result, kind, kind);
+	struct finding *finding =
+		conclude(decision, CAUSE_OUT_OF_BOUNDS, GRADE_PROVEN, &guards->fact);
+	finding->form = BOUNDS_GUARDS;
+	if (report)
+		finding->location = report->entities[0].location;
+	return true;
+}
+
+/*
+ * Oclgrind may take another branch of an #if than the device, and stray only there. A write of
+ * that kind would have hit a guard zone.
+ */
+static bool guards_refute(const struct decision *decision, const struct guard_zones_fact *guards,
+			  const struct oclgrind_report *report)
+{
+	return IS_NO(guards) && report->kind == REPORT_BAD_WRITE &&
+	       report->space == REPORTED_GLOBAL && !guards->ran_on_oclgrind &&
+	       report->offset > -(int64_t)GUARD_ZONE &&
+	       report->offset < (int64_t)(guards->largest_size + GUARD_ZONE) &&
+	       !decision->sides->crash;
+}
+
+static void conclude_from_oclgrind(struct decision *decision, const struct guard_zones_fact *guards,
+				   const struct oclgrind_fact *oclgrind)
+{
+	const struct oclgrind_result *result = &oclgrind->result;
+	const struct oclgrind_report *report = bad_access(result);
+
+	if (!report)
+		report = oclgrind_reported(result, REPORT_STRAY_PIXEL, REPORT_STRAY_PIXEL);
+	if (!report || guards_refute(decision, guards, report)) {
+		if (report || oclgrind_reported(result, REPORT_BAD_INDEX, REPORT_BAD_INDEX))
+			add_doubt(decision, &oclgrind->fact);
+		return;
+	}
+
+	bool seems_harmless = report->kind == REPORT_STRAY_PIXEL ||
+			      (report->kind == REPORT_BAD_READ &&
+			       report->space == REPORTED_GLOBAL && IS_NO(guards));
+	struct finding *finding = conclude(
+		decision, CAUSE_OUT_OF_BOUNDS,
+		seems_harmless && !has_symptom(decision) ? GRADE_LATENT : GRADE_LIKELY, NULL);
+	finding->form = BOUNDS_OCLGRIND + scope_of(oclgrind);
+	finding->item = (size_t)(report - result->reports);
+	finding->location = report->entities[0].location;
+}
 
 void decide_out_of_bounds(struct decision *decision)
 {
-	(void)decision; /* STUB */
+	const struct guard_zones_fact *guards = ask_guard_zones(decision, GUARDS_AS_RECORDED);
+	const struct stray_access_fact *stray = ask_stray_access(decision, 0);
+
+	if (IS_YES(stray)) {
+		conclude_checked(decision, stray, guards);
+		return;
+	}
+	if (IS_YES(guards) && conclude_from_guards(decision, guards))
+		return;
+	/* Nothing is left for Oclgrind to find if the checked build has tested every access. */
+	if (IS_NO(stray) && stray->is_exhaustive)
+		return;
+	conclude_from_oclgrind(decision, guards,
+			       ask_oclgrind_about(decision, REPORT_BAD_READ, REPORT_STRAY_PIXEL));
 }

@@ -4,6 +4,7 @@
  * followed through the whole run; see uninit_buffers.h.
  */
 #include "analysis/explain/decide/oclgrind_faults.h"
+#include "analysis/explain/decide/uninit_buffers.h"
 
 static struct finding *conclude_unset(struct decision *decision, enum uninit_form form,
 				      enum grade grade, const struct oclgrind_fact *oclgrind,
@@ -101,8 +102,10 @@ void follow_up_unset_variables(struct decision *decision, const struct oclgrind_
 
 void decide_uninitialized_memory(struct decision *decision)
 {
-	if (decision_is_about_run(decision))
+	if (decision_is_about_run(decision)) {
+		decide_uninit_buffers(decision);
 		return;
+	}
 
 	const struct oclgrind_fact *oclgrind =
 		ask_oclgrind_about(decision, REPORT_UNINIT_STORED, REPORT_UNINIT_DECIDES);

@@ -7,7 +7,8 @@ with its kernels in one string. Its first comments are its data:
     steps     of a kernel, for steps.c
     build     a kernel's flags
     before    flags and steps of a run that is not recorded
-    options   for explain; {source} is the case's file
+    options   for explain; {source} is the case's file, and {folder} the
+              application's directory
     setting   NAME=VALUE, a variable for explain
     sides     runtimes, as RECORDED or RECORDED>OTHER
     flags     what the finding's flags must be; | separates choices
@@ -38,7 +39,8 @@ AMPLE = ("--budget", 600)
 # The causes that blame the program or a compiler.
 ACCUSATIONS = {"non-finite",
                "uninitialized-memory", "out-of-bounds", "data-race",
-               "missing-sync", "stale-binary", "miscompile"}
+               "missing-sync", "stale-binary", "miscompile",
+               "layout-mismatch", "unwritten-output"}
 
 
 @dataclass(frozen=True)
@@ -90,7 +92,7 @@ def record_case(folder, case, **options):
         if not importlib.util.find_spec("pyopencl"):
             pytest.skip("python3-pyopencl is not installed")
         return record(folder / "run.db", PYTHON, case.path, on=on,
-                      env={"PYOPENCL_NO_CACHE": 1}, **options)
+                      env={"PYOPENCL_NO_CACHE": 1}, cwd=folder, **options)
     if "before" in data:
         run(program("steps"), case.path, *data["before"].split(), on=on,
             cwd=folder)
@@ -106,7 +108,8 @@ def explain(capture, *arguments, status=1, **options):
 
 def explain_case(folder, case, *more):
     on, *other = map(runtime, case.sides.split(">"))
-    options = shlex.split(case.data["options"].format(source=case.path))
+    options = shlex.split(case.data["options"].format(source=case.path,
+                                                      folder=folder))
     options += more
     if other:
         options += ["--icd", other[0].icd]

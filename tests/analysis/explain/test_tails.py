@@ -38,4 +38,4 @@ def test_the_tail_of_a_guarded_range_is_no_omission(tmp_path):
                      on="oclgrind")
     assert [(finding["launch"], finding["cause"])
             for finding in report["findings"]] == [
-        (number, "uninitialized-memory") for number, _ in cases[len(TAILS):]]
+        (number, "unwritten-output") for number, _ in cases[len(TAILS):]]

@@ -1,5 +1,6 @@
 # The tile has no room for the right-hand halo.
 # cause: out-of-bounds
+# verified: yes
 # sides: pocl>intel
 from host import App, uniform
 

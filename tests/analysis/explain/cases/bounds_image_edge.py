@@ -1,5 +1,6 @@
 # The range is rounded up, and writes to an image are not clamped.
 # cause: out-of-bounds
+# verified: yes
 # sides: oclgrind
 from host import App
 

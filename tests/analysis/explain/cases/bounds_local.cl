@@ -1,5 +1,6 @@
 // A halo that the local array has no room for.
 // cause: out-of-bounds
+// verified: yes
 kernel void k(global float *out, global const float *in)
 {
 	int i = get_global_id(0), l = get_local_id(0);

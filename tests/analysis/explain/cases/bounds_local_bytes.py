@@ -1,5 +1,6 @@
 # The size of the local argument is given in elements, not in bytes.
 # cause: out-of-bounds
+# verified: yes
 # sides: oclgrind
 import numpy as np
 

@@ -1,7 +1,7 @@
 # Three samples of many, none at either end, index past a private table.
 # cause: out-of-bounds
+# verified: yes
 # sides: pocl
-# missed: the stray value is the same in every build, so nothing points there
 from host import App, uniform
 
 app = App("""\

@@ -1,5 +1,6 @@
 // The first work-item reads its left neighbour.
 // cause: out-of-bounds
+// verified: yes
 // steps: empty:256 floats:256 pad:1 run:k:256:64:b0,b1 read:0
 kernel void k(global float *out, global const float *in)
 {

@@ -1,5 +1,5 @@
 # Nothing is stored outside the mask, and the host reads the whole picture.
-# cause: uninitialized-memory
+# cause: unwritten-output
 # sides: oclgrind
 import numpy as np
 
@@ -10,8 +10,8 @@ kernel void masked(global const float *in, global const uchar *mask,
                    global float *out)
 {
     int i = get_global_id(0);
-    if (mask[i])
-        out[i] = in[i]; // <-
+    if (mask[i]) // <-
+        out[i] = in[i];
 }
 """)
 out = app.empty(1024)

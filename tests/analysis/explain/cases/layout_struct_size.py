@@ -1,5 +1,5 @@
 # The host takes a float3 for 12 bytes.
-# cause: out-of-bounds
+# cause: layout-mismatch
 # sides: oclgrind
 from host import App, uniform
 

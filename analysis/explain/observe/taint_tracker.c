@@ -1,7 +1,5 @@
 /* Keeps the state of each byte across transfers, and checks what the host reads. */
-#include <inttypes.h>
-
-#include "analysis/explain/experiments/uninit_buffers.h"
+#include "analysis/explain/observe/taint.h"
 #include "lib/driver/driver.h"
 
 #define MAX_BYTES_FOLLOWED MIB(512)
@@ -18,9 +16,7 @@ static struct tracked_buffer *start_following(struct taint_tracker *tracker,
 					      struct tracked_buffer *entry, uint8_t state)
 {
 	if (entry->size > MAX_BYTES_FOLLOWED - tracker->bytes_followed) {
-		notes_add(
-			&tracker->explainer->explanation->gaps,
-			"never-written memory in some buffers: there is too much of it to follow");
+		tracker->fact->skipped_buffers = true;
 		return NULL;
 	}
 	tracker->bytes_followed += entry->size;
@@ -122,16 +118,22 @@ static void check_missing_output(struct taint_tracker *tracker, const struct tra
 				 const uint8_t *states, const struct region *region)
 {
 	uint64_t size = region_bytes(region);
-	const uint8_t *first = memchr(states, BYTE_UNINIT, size);
-	struct missing_output missing = {entry->partial, .size = size};
+	const struct partial_write *partial = entry->partial;
 
-	if (!first || !entry->partial || tracker->missing_count == MAX_MISSING_OUTPUTS ||
-	    partial_write_is_deliberate(entry->partial, states, size))
+	if (!memchr(states, BYTE_UNINIT, size) || !partial ||
+	    tracker->missing_count == MAX_MISSING_OUTPUTS ||
+	    partial_write_is_deliberate(partial, states, size))
 		return;
-	missing.first = region->offset + (uint64_t)(first - states);
+
+	uint8_t *marks = must(arena_alloc(&tracker->arena, entry->size, 1));
 	for (uint64_t at = 0; at < size; at++)
-		missing.uninit += states[at] == BYTE_UNINIT;
-	*APPEND(&tracker->arena, tracker->missing_outputs, tracker->missing_count) = missing;
+		marks[row_start(region, at / region->width) + at % region->width] =
+			states[at] == BYTE_UNINIT;
+	marks += partial->region.offset;
+	/* The launch is not to blame for bytes outside the part of the buffer that it was given. */
+	if (memchr(marks, true, partial->region.width))
+		*APPEND(&tracker->arena, tracker->missing_outputs, tracker->missing_count) =
+			(struct missing_output){partial, marks};
 }
 
 static void check_host_read(struct taint_tracker *tracker, struct tracked_buffer *entry,
@@ -141,9 +143,8 @@ static void check_host_read(struct taint_tracker *tracker, struct tracked_buffer
 
 	for (uint64_t at = 0; at < region_bytes(region); at++)
 		if (states[at] >= BYTE_TAINTED &&
-		    !tracker->uses[states[at] - BYTE_TAINTED].consequence)
-			tracker->uses[states[at] - BYTE_TAINTED].consequence =
-				"The host reads values that depend on them";
+		    tracker->uses[states[at] - BYTE_TAINTED].fate < FATE_READ_BY_HOST)
+			tracker->uses[states[at] - BYTE_TAINTED].fate = FATE_READ_BY_HOST;
 	check_missing_output(tracker, entry, states, region);
 	/* Once is enough for a buffer. */
 	if (tracker->missing_count > missing_outputs)
@@ -190,15 +191,9 @@ void taint_assume_written(struct taint_tracker *tracker, const struct command *c
 		for (uint64_t at = 0; entry && at < access->region.width; at++) {
 			uint8_t state = entry->states[access->region.offset + at];
 
-			if (state < BYTE_TAINTED)
-				continue;
-
-			struct uninit_use *use = &tracker->uses[state - BYTE_TAINTED];
-			if (!use->consequence) {
-				use->consequence = "Later launches get values that depend on them; "
-						   "whether the host does is not known";
-				use->is_guess = true;
-			}
+			if (state >= BYTE_TAINTED &&
+			    tracker->uses[state - BYTE_TAINTED].fate == FATE_UNUSED)
+				tracker->uses[state - BYTE_TAINTED].fate = FATE_LOST;
 		}
 		if (entry) {
 			scatter(entry->states, &access->region, NULL);

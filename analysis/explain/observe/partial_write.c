@@ -3,8 +3,8 @@
  * padded rows, the tail of a guarded range, or the rest of a list whose length the host knows. The
  * launch's arguments, outputs and source identify such cases.
  */
-#include "analysis/explain/experiments/uninit_buffers.h"
 #include "analysis/explain/observe/ndrange.h"
+#include "analysis/explain/observe/taint.h"
 #include "lib/clc/types/value.h"
 
 /* A buffer of up to this size may hold several counts. */
@@ -14,15 +14,15 @@
 #define MAX_VALUES_IN_RECORD 16
 
 static void add_number(struct taint_tracker *tracker, struct partial_write *partial,
-		       enum length_kind what, uint64_t number)
+		       enum number_source source, uint64_t number)
 {
 	*APPEND(&tracker->arena, partial->numbers, partial->number_count) =
-		(struct length_hint){what, number};
+		(struct stated_number){source, number};
 }
 
 /* Lengths of rows, and marks of the elements that count, add up to what was written. */
 static void add_sum(struct taint_tracker *tracker, struct partial_write *partial,
-		    enum length_kind what, const struct typed_arg *typed_arg, const uint8_t *bytes)
+		    const struct typed_arg *typed_arg, const uint8_t *bytes)
 {
 	const struct type *leaf = type_uniform(typed_arg->type);
 	uint64_t sum = 0, last = 0;
@@ -31,9 +31,9 @@ static void add_sum(struct taint_tracker *tracker, struct partial_write *partial
 		return;
 	for (uint64_t at = 0; at + leaf->size <= typed_arg->size; at += leaf->size)
 		sum += last = value_load(leaf, bytes + typed_arg->offset + at);
-	add_number(tracker, partial, what, sum);
+	add_number(tracker, partial, NUMBER_DERIVED, sum);
 	/* A scan ends in the total. */
-	add_number(tracker, partial, LENGTH_OF_LIST, last);
+	add_number(tracker, partial, NUMBER_DERIVED, last);
 }
 
 static void add_counts(struct taint_tracker *tracker, struct partial_write *partial,
@@ -47,17 +47,16 @@ static void add_counts(struct taint_tracker *tracker, struct partial_write *part
 	struct typed_arg typed_arg;
 
 	if (access == partial->access) {
+		/* A list may begin with its own length. */
 		if (size >= COUNT_SIZE)
-			add_number(tracker, partial, LENGTH_OF_HEADED_LIST,
-				   load_word(bytes, COUNT_SIZE));
+			add_number(tracker, partial, NUMBER_COUNTER, load_word(bytes, COUNT_SIZE));
 		return;
 	}
 	for (uint64_t at = 0; is_made && size <= COUNTER_SIZE && at + COUNT_SIZE <= size;
 	     at += COUNT_SIZE)
-		add_number(tracker, partial, LENGTH_OF_COUNTER, load_word(bytes + at, COUNT_SIZE));
+		add_number(tracker, partial, NUMBER_COUNTER, load_word(bytes + at, COUNT_SIZE));
 	if (first_argument_in_access(analysis, access, &typed_arg))
-		add_sum(tracker, partial, is_made ? LENGTH_OF_ALL : LENGTH_OF_LIST, &typed_arg,
-			bytes);
+		add_sum(tracker, partial, &typed_arg, bytes);
 }
 
 /* A scalar argument may give a length; two may give a width and a height. */
@@ -72,12 +71,12 @@ static void add_scalars(struct taint_tracker *tracker, struct partial_write *par
 		for (uint64_t at = 0; command->arguments[i].kind == ARG_VALUE &&
 				      at + COUNT_SIZE <= MIN(value.size, COUNTER_SIZE);
 		     at += COUNT_SIZE)
-			add_number(tracker, partial, LENGTH_OF_EXTENT,
+			add_number(tracker, partial, NUMBER_ARGUMENT,
 				   load_word((const uint8_t *)value.data + at, COUNT_SIZE));
 	}
 	for (size_t i = first, end = partial->number_count; i < end; i++)
 		for (size_t j = first; j < i; j++)
-			add_number(tracker, partial, LENGTH_OF_LIST,
+			add_number(tracker, partial, NUMBER_DERIVED,
 				   partial->numbers[i].value * partial->numbers[j].value);
 }
 
@@ -98,13 +97,14 @@ const struct partial_write *partial_write_describe(struct taint_tracker *tracker
 	const struct type *leaf = type_uniform(typed_arg.type);
 	*partial = (struct partial_write){(uint64_t)command->launch.number,
 					  access,
+					  command->accesses[access].region,
 					  typed_arg.type->size,
 					  .value_size = leaf ? leaf->size : 1,
 					  .range_width = command->launch.global[0],
 					  .has_rows = command->launch.dimensions > 1,
 					  .is_guarded = is_guarded > 0};
 	if (ndrange_items(command->launch.local, command->launch.dimensions) > 1)
-		add_number(tracker, partial, LENGTH_OF_ALL, ndrange_groups(&command->launch));
+		add_number(tracker, partial, NUMBER_DERIVED, ndrange_groups(&command->launch));
 	for (size_t i = 0; i < command->access_count; i++)
 		add_counts(tracker, partial, analysis, i, &outputs[i]);
 	add_scalars(tracker, partial, command);
@@ -163,27 +163,19 @@ static bool counts_records(const struct partial_write *partial, uint64_t number,
 	       (least && bytes && bytes % least == 0 && bytes / least <= MAX_VALUES_IN_RECORD);
 }
 
-static bool describes(const struct partial_write *partial, struct length_hint number,
+/* Whether the number is the amount that was written, or the length of each row. */
+static bool describes(const struct partial_write *partial, struct stated_number number,
 		      const struct written_extent *extent)
 {
 	bool is_list = extent->starts_written && extent->runs == 1;
-	bool is_row = extent->starts_written && extent->runs > 1 && extent->has_alike_runs &&
-		      extent->last_length > partial->element_size &&
-		      counts(partial, number.value, extent->last_length);
+	bool has_rows = extent->starts_written && extent->has_alike_runs &&
+			extent->last_length > partial->element_size;
 
-	switch (number.what) {
-	case LENGTH_OF_ALL:
-		return is_row || counts(partial, number.value, extent->total);
-	case LENGTH_OF_COUNTER:
-		return is_row ||
-		       (is_list ? counts_records : counts)(partial, number.value, extent->total);
-	case LENGTH_OF_LIST:
-		return is_list && counts(partial, number.value, extent->total);
-	case LENGTH_OF_HEADED_LIST:
-		return is_list && counts_records(partial, number.value, extent->total - COUNT_SIZE);
-	default:
-		return is_row || (is_list && counts(partial, number.value, extent->total));
-	}
+	if (is_list && number.source == NUMBER_COUNTER)
+		return counts_records(partial, number.value, extent->total) ||
+		       counts_records(partial, number.value, extent->total - COUNT_SIZE);
+	return counts(partial, number.value, extent->total) ||
+	       (has_rows && counts(partial, number.value, extent->last_length));
 }
 
 /*
@@ -202,7 +194,7 @@ static bool is_guarded_tail(const struct partial_write *partial,
 	for (size_t i = 0; i < partial->number_count; i++) {
 		uint64_t asked = partial->numbers[i].value * partial->element_size;
 
-		if (partial->numbers[i].what == LENGTH_OF_EXTENT && asked > extent->last_length &&
+		if (partial->numbers[i].source == NUMBER_ARGUMENT && asked > extent->last_length &&
 		    asked <= size / extent->runs)
 			return false;
 	}

@@ -2,8 +2,8 @@
  * Executes a launch with several patterns in its uninitialised bytes. A byte that keeps every
  * pattern is still uninitialised. Any other byte that changes with the pattern is tainted.
  */
-#include "analysis/explain/experiments/uninit_buffers.h"
 #include "analysis/explain/observe/oclgrind.h"
+#include "analysis/explain/observe/taint.h"
 #include "lib/compare/typed_arg.h"
 
 enum pattern {
@@ -129,24 +129,6 @@ static bool depends(const struct filling *filling, size_t access, uint64_t at)
 	return false;
 }
 
-bool first_argument_in_access(const struct launch_analysis *analysis, size_t access,
-			      struct typed_arg *typed_arg)
-{
-	const struct command *command = &analysis->launch->command;
-	struct error err;
-
-	for (size_t i = 0; i < command->argument_count; i++) {
-		if (!command->arguments[i].memory || command->arguments[i].access != access)
-			continue;
-		if (typed_arg_init(analysis->explainer->settings.compare_options,
-				   runner_types(analysis->runner), command, i, typed_arg,
-				   analysis->scratch, &err) == 0)
-			return true;
-		runner_fail(analysis->runner, &err);
-	}
-	return false;
-}
-
 static void mark_value(void *is_padding, const struct value_run *run)
 {
 	memset((uint8_t *)is_padding + run->offset, false, run->count * run->leaf->size);
@@ -187,9 +169,11 @@ static uint8_t **find_dependents(struct filling *filling, uint64_t *total)
 
 		const uint8_t *is_padding = find_padding(filling, i);
 		marks[i] = must(arena_alloc(arena, plain->size, 1));
-		for (uint64_t at = 0; at < plain->size; at++)
-			*total += marks[i][at] =
-				depends(filling, i, at) && !(is_padding && is_padding[at]);
+		for (uint64_t at = 0; at < plain->size; at++) {
+			marks[i][at] = depends(filling, i, at) && !(is_padding && is_padding[at]);
+			if (marks[i][at])
+				(*total)++;
+		}
 	}
 	return marks;
 }
@@ -222,10 +206,14 @@ static bool discount_noise(struct filling *filling, uint8_t **marks)
 	for (size_t i = 0; i < filling->command->access_count; i++)
 		for (uint64_t at = 0; marks[i] && at < filling->results->outputs[i].content.size;
 		     at++) {
-			bool is_overrun = at % 4 == 3 && keeps(filling, PATTERN_NAN, i, at) &&
+			/* The top byte of a float holds most of its exponent. */
+			bool is_overrun = at % sizeof(float) == sizeof(float) - 1 &&
+					  keeps(filling, PATTERN_NAN, i, at) &&
 					  keeps(filling, PATTERN_LARGE, i, at);
 
-			any |= marks[i][at] &= !is_noisy || is_overrun;
+			if (is_noisy && !is_overrun)
+				marks[i][at] = false;
+			any |= marks[i][at];
 		}
 	return any;
 }
@@ -266,12 +254,14 @@ static uint8_t taint_from(struct filling *filling, size_t access, uint64_t taint
 	for (to = from; to < size && states[to] != BYTE_WRITTEN;)
 		to++;
 	tracker->uses[tracker->use_count] =
-		(struct uninit_use){(uint64_t)filling->command->launch.number,
+		(struct uninit_use){filling->command->launch.number,
+				    filling->analysis.launch->kernel->name,
 				    access,
+				    analysis_argument_text(&filling->analysis, access),
 				    from,
 				    to,
-				    tainted,
-				    .has_more = memchr(states + to, BYTE_UNINIT, size - to)};
+				    .has_more = memchr(states + to, BYTE_UNINIT, size - to),
+				    .tainted = tainted};
 	return (uint8_t)(BYTE_TAINTED + tracker->use_count++);
 }
 
@@ -310,9 +300,12 @@ static void blame_failure(struct filling *filling, const struct execution *resul
 {
 	uint8_t taint = taint_from(filling, find_culprit(filling, NULL), 0);
 
-	if (taint >= BYTE_TAINTED && runner_time_left(filling->analysis.runner))
-		filling->tracker->uses[taint - BYTE_TAINTED].consequence = analysis_printf(
-			&filling->analysis, "With other contents there, %s", result->reason);
+	if (taint < BYTE_TAINTED || !explainer_can_continue(filling->analysis.explainer))
+		return;
+
+	struct uninit_use *use = &filling->tracker->uses[taint - BYTE_TAINTED];
+	use->fate = FATE_FAILURE;
+	use->failure = analysis_printf(&filling->analysis, "%s", result->reason);
 }
 
 static bool run_patterns(struct filling *filling)
@@ -322,7 +315,7 @@ static bool run_patterns(struct filling *filling)
 
 		*result = run_filled(filling, i, ALL_ACCESSES);
 		if (i && result->kind >= OUTCOME_CRASHED &&
-		    runner_time_left(filling->analysis.runner))
+		    explainer_can_continue(filling->analysis.explainer))
 			blame_failure(filling, result);
 		if (result->reason)
 			return false;
@@ -378,9 +371,9 @@ static void follow(struct filling *filling)
 		if (run_patterns_guarded(filling))
 			marks = find_dependents(filling, &tainted);
 		else
-			note_skipped(
-				&filling->analysis, "never-written memory in the results",
-				"under Oclgrind, its reads out of bounds give arbitrary values");
+			string_set_add(&filling->tracker->fact->skipped_kernels,
+				       filling->analysis.launch->kernel->name,
+				       filling->analysis.result_arena);
 	}
 	if (tainted && discount_noise(filling, marks))
 		taint = taint_from(filling, find_culprit(filling, marks), tainted);
@@ -413,8 +406,7 @@ static void copy_states(struct filling *filling)
 void taint_follow_launch(struct taint_tracker *tracker, const struct command *command)
 {
 	struct filling filling = {tracker, .command = command};
-	const struct launch_analysis *analysis = &filling.analysis;
-	bool can_run = !analysis_open(analysis, tracker->explainer, command);
+	bool can_run = !analysis_open(&filling.analysis, tracker->explainer, command);
 
 	if (can_run)
 		copy_states(&filling);
@@ -422,5 +414,5 @@ void taint_follow_launch(struct taint_tracker *tracker, const struct command *co
 		follow(&filling);
 	else
 		taint_assume_written(tracker, command);
-	analysis_close(analysis);
+	analysis_close(&filling.analysis);
 }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "analysis/explain/observe/launch_analysis.h"
+#include "analysis/explain/observe/unwritten.h"
 #include "analysis/order/read_analysis.h"
 #include "lib/util/map.h"
 
@@ -18,42 +18,25 @@ enum {
 
 #define MAX_UNINIT_USES (UINT8_MAX - BYTE_TAINTED)
 
-/* A launch whose result depends on uninitialised bytes. */
-struct uninit_use {
-	uint64_t launch, access;
-	/*
-	 * The first range of uninitialised bytes in the access; and how many bytes of the result
-	 * depend on them.
-	 */
-	uint64_t from, to, tainted;
-	bool has_more;
-	/* A sentence on why this use matters; NULL as long as it does not. */
-	const char *consequence;
-	bool is_guess;
-};
-
-/* A number from a launch's arguments or outputs that may say how much it meant to write. */
-struct length_hint {
-	enum length_kind {
-		/* The amount written, wherever it lies in the buffer. */
-		LENGTH_OF_ALL,
-		/* As LENGTH_OF_ALL, or a list's number of records. The launch counted this. */
-		LENGTH_OF_COUNTER,
-		/*
-		 * The length of one range at the buffer's start; and of one that follows the number
-		 * itself.
+/* A number in a launch's arguments, range or results that may say how much it meant to write. */
+struct stated_number {
+	enum number_source {
+		/* The host passed the number by value. */
+		NUMBER_ARGUMENT,
+		/* The launch left it in memory, so it may count records of several values each. */
+		NUMBER_COUNTER,
+		/* A product of two arguments, the sum or end of a buffer, or the number of groups.
 		 */
-		LENGTH_OF_LIST,
-		LENGTH_OF_HEADED_LIST,
-		/* A scalar argument: the length of one range at the start, or of each row. */
-		LENGTH_OF_EXTENT,
-	} what;
+		NUMBER_DERIVED,
+	} source;
 	uint64_t value;
 };
 
 /* The last launch that wrote part of a buffer, and left part of it uninitialised. */
 struct partial_write {
 	uint64_t launch, access;
+	/* Where that access lies in the buffer. */
+	struct region region;
 	/* The sizes of the argument's elements, and of the numbers in them. */
 	uint64_t element_size, value_size;
 	/* The range's size along its first dimension, and whether it has more dimensions. */
@@ -61,7 +44,7 @@ struct partial_write {
 	bool has_rows;
 	/* The range has spare work-items, which the kernel keeps from accessing the buffer. */
 	bool is_guarded;
-	struct length_hint *numbers;
+	struct stated_number *numbers;
 	size_t number_count;
 };
 
@@ -77,11 +60,13 @@ struct tracked_buffer {
 /* A host's read of results that were never written. */
 struct missing_output {
 	const struct partial_write *partial;
-	uint64_t uninit, size, first;
+	/* For each byte of the launch's access: whether it is among those results. */
+	const uint8_t *marks;
 };
 
 struct taint_tracker {
 	struct explainer *explainer;
+	struct uninit_buffers_fact *fact;
 	/* The struct tracked_buffer of each memory; and how often each kernel was executed. */
 	struct map entries, runs;
 	struct read_analysis reads;
@@ -108,9 +93,6 @@ void taint_follow_launch(struct taint_tracker *tracker, const struct command *co
 void taint_assume_written(struct taint_tracker *tracker, const struct command *command);
 void taint_free(struct taint_tracker *tracker);
 
-/* Describes the first argument that lies in an access. Returns false if there is none. */
-bool first_argument_in_access(const struct launch_analysis *analysis, size_t access,
-			      struct typed_arg *typed_arg);
 /*
  * `outputs` come from an execution with zeros in the uninitialised bytes. The result lives as long
  * as the tracker.

@@ -1,0 +1,25 @@
+# A struct has the right size, but the host does not align its vector.
+# cause: layout-mismatch
+# options: --expect out={folder}/want.npy
+# verified: yes
+# sides: pocl
+import numpy as np
+
+from host import App, uniform
+
+app = App("""\
+typedef struct {
+    float gain;
+    float4 tint;
+} Look;
+
+kernel void paint(global const float4 *in, global float4 *out, Look look)
+{
+    int i = get_global_id(0);
+    out[i] = in[i] * look.gain * look.tint; // <-
+}
+""")
+pixels, out = uniform((64, 4)), app.empty(16 * 64)
+look = np.float32([2, 1, 0.5, 0.25, 4, 0, 0, 0])
+app.run("paint", (64,), None, app.buffer(pixels), out, look)
+np.save("want.npy", pixels * look[0] * look[1:5])
