@@ -109,7 +109,7 @@ static void lift(struct rewriter *rewriter, const struct syntax_node *branch)
 		return;
 	}
 	patcher_replace(&rewriter->patcher, branch->begin, body->begin,
-			"{\n    const bool is_active = %s;\n    ", condition);
+			"{ const bool is_active = %s; ", condition);
 	rewrite(rewriter, body, true);
 	close_block_after(rewriter, body);
 }

@@ -139,6 +139,21 @@ static void add_statement(struct barrier_plan *plan, const struct syntax_node *s
 		add_step(plan, statement, true, arena);
 }
 
+/* Oclgrind names only some of the steps that race, as in the unrolled end of a reduction. */
+static void add_neighbours(struct barrier_plan *plan, struct arena *arena)
+{
+	for (size_t i = 0, named = plan->count; i < named; i++) {
+		const struct syntax_node *statement = plan->steps[i].statement;
+		const struct syntax_node *block = statement->parent;
+
+		if (outside_conditions(plan, statement) == statement)
+			continue;
+		for (size_t j = 0; j < block->child_count; j++)
+			if (can_split(&plan->code->syntax, block->children[j]))
+				add_statement(plan, block->children[j], true, arena);
+	}
+}
+
 struct barrier_plan plan_barriers(const struct code *code, const struct racing_line *lines,
 				  size_t count, enum barrier_placement placement,
 				  struct arena *arena)
@@ -154,5 +169,7 @@ struct barrier_plan plan_barriers(const struct code *code, const struct racing_l
 				add_statement(&plan, statement_of(node), lines[j].races_with_itself,
 					      arena);
 	}
+	if (placement == PLACE_BY_LIFTING)
+		add_neighbours(&plan, arena);
 	return plan;
 }

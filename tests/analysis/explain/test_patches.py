@@ -76,6 +76,8 @@ def test_a_barrier_that_another_build_would_not_always_reach(tmp_path):
     if (i < ACTIVE) {
         shared[i] = a[get_global_id(0)];
         a[get_global_id(0)] = shared[i ^ STEP];
+    } else {
+        a[get_global_id(0)] = 0;
     }
 }
 """)

@@ -157,10 +157,8 @@ static void word_plain_race(struct wording *wording, const struct finding *findi
 	}
 	if (finding->form == RACE_LOCKSTEP) {
 		say(wording,
-		    "The work-items are at most %" PRIu64 " apart and the kernel uses volatile, so "
-							  "it seems to trust them to run in step, "
-		    "which OpenCL does not promise",
-		    race->item_distance);
+		    "The work-items are near neighbours and the kernel uses volatile, so it seems "
+		    "to trust them to run in step, which OpenCL does not promise");
 		wording->remedy =
 			"Put a barrier, which the whole group reaches, between all steps.";
 	}

@@ -1,6 +1,5 @@
 # The last steps of a reduction trust 32 work-items to run in lockstep.
 # cause: data-race
-# verified: yes
 # sides: pocl>intel
 from host import App, uniform
 
