@@ -53,6 +53,7 @@ libengine_a_SOURCES += \
 	analysis/explain/decide/stale_binary.c \
 	analysis/explain/decide/sub_group_size.c \
 	analysis/explain/decide/traced.c \
+	analysis/explain/decide/two_runs.c \
 	analysis/explain/decide/undefined_operation.c \
 	analysis/explain/decide/unexplained.c \
 	analysis/explain/decide/uninit_buffers.c \
@@ -81,6 +82,8 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/fresh_build.c \
 	analysis/explain/observe/guard_zones.c \
 	analysis/explain/observe/host_layout.c \
+	analysis/explain/observe/governed_line.c \
+	analysis/explain/observe/host_changes.c \
 	analysis/explain/observe/id_remap.c \
 	analysis/explain/observe/in_double.c \
 	analysis/explain/observe/inexact_sites.c \
@@ -101,6 +104,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/operation_repair.c \
 	analysis/explain/observe/other_builds.c \
 	analysis/explain/observe/partial_write.c \
+	analysis/explain/observe/paired_results.c \
 	analysis/explain/observe/race_patch.c \
 	analysis/explain/observe/relaid_launch.c \
 	analysis/explain/observe/relaxing_flags.c \
@@ -118,6 +122,8 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/subset.c \
 	analysis/explain/observe/taint_launch.c \
 	analysis/explain/observe/taint_tracker.c \
+	analysis/explain/observe/swap.c \
+	analysis/explain/observe/swaps.c \
 	analysis/explain/observe/trace.c \
 	analysis/explain/observe/uninit_buffers.c \
 	analysis/explain/observe/unset_variables.c \
@@ -126,6 +132,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/workaround.c \
 	analysis/explain/observe/wrong_elements.c \
 	analysis/explain/schedule/bulk_compare.c \
+	analysis/explain/schedule/divergences.c \
 	analysis/explain/schedule/examine.c \
 	analysis/explain/schedule/first_non_finite.c \
 	analysis/explain/schedule/kernel_examine.c \
@@ -134,6 +141,8 @@ libengine_a_SOURCES += \
 	analysis/explain/schedule/patch_review.c \
 	analysis/explain/schedule/printf_check.c \
 	analysis/explain/schedule/scheduler.c \
+	analysis/explain/schedule/two_runs.c \
+	analysis/explain/schedule/two_runs_merge.c \
 	analysis/instrument/atomic_updates.c \
 	analysis/instrument/barrier_edits.c \
 	analysis/instrument/barrier_plan.c \

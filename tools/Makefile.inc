@@ -19,6 +19,7 @@ cldiverge_SOURCES = \
 	tools/explain/facts_json.c \
 	tools/explain/operation_view.c \
 	tools/explain/precision_view.c \
+	tools/explain/two_runs_view.c \
 	tools/explain/wording/binaries.c \
 	tools/explain/wording/bounds.c \
 	tools/explain/wording/buffers.c \

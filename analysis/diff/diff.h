@@ -180,6 +180,14 @@ struct diff_read {
 	uint32_t root;
 };
 
+/* A launch and its partner, whether or not they completed. */
+struct launch_pairing {
+	struct command commands[2];
+	/* For each argument of the first launch: the index of its counterpart, or -1. */
+	const int64_t *arguments;
+	struct changes changes;
+};
+
 /* The launches that a report singles out. */
 enum diff_highlight {
 	/* The first launch that diverged. */
@@ -259,6 +267,9 @@ int diff_inspect_launch(struct diff *diff, uint32_t step, struct diff_launch *la
 			struct arena *arena, struct error *err);
 int diff_inspect_read(struct diff *diff, uint32_t step, struct diff_read *read, struct arena *arena,
 		      struct error *err);
+/* The launch `step` must have a partner. */
+int diff_pair_launch(struct diff *diff, uint32_t step, struct launch_pairing *pairing,
+		     struct arena *arena, struct error *err);
 
 /* At the end: overall_verdict() of the launches and the reads together. */
 enum verdict diff_conclusion(const struct diff *diff);

@@ -201,13 +201,25 @@ int launch_pair_load(struct launch_pair *pair, struct diff *diff, uint32_t step,
 		pair->kernels[side] = step_kernel(timeline, pair->steps[side]);
 		is_paired[side] = must(arena_alloc(arena, command->access_count, sizeof(bool)));
 	}
+	pair_arguments(pair);
 	if (pair->commands[0].state != STATE_DONE || pair->commands[1].state != STATE_DONE)
 		return 0;
-	pair_arguments(pair);
 	add_arguments(pair, is_paired);
 	bound_pointers(pair);
 	add_leftover_accesses(pair, is_paired);
 	return 0;
+}
+
+int diff_pair_launch(struct diff *diff, uint32_t step, struct launch_pairing *pairing,
+		     struct arena *arena, struct error *err)
+{
+	struct launch_pair pair;
+
+	if (launch_pair_load(&pair, diff, step, arena, err) < 0)
+		return -1;
+	*pairing = (struct launch_pairing){{pair.commands[0], pair.commands[1]},
+					   .arguments = pair.arguments};
+	return launch_pair_changes(&pair, &pairing->changes);
 }
 
 int launch_pair_reconcile(const struct launch_pair *pair, struct typed_arg *typed_arg)

@@ -48,6 +48,7 @@
  */
 #pragma once
 
+#include "analysis/diff/diff.h"
 #include "analysis/explain/decide/finding.h"
 #include "lib/base/selection.h"
 #include "lib/util/notes.h"
@@ -61,6 +62,10 @@ struct explain_settings {
 	uint64_t budget_ns;
 	/* Called with the current activity, and how far it has got. */
 	void (*progress)(const char *activity, uint64_t done, uint64_t total);
+	/* The targets, if they have been loaded already; else NULL. */
+	const struct catalog *catalog;
+	/* As in struct sides_fact. */
+	bool seeks_only_faults;
 };
 
 /* What was done with the selected launches of one kernel. */
@@ -76,6 +81,17 @@ struct coverage {
 	uint64_t examined, simulated;
 	/* Launches that could not be compared; and those for which no time was left. */
 	uint64_t skipped, unreached;
+};
+
+/* One of two runs that are explained against each other. */
+struct explained_run {
+	struct reader *reader;
+	/* NULL if the run has no launch. */
+	const struct device *device;
+	bool is_device_here;
+	/* The explanations of this capture alone that were merged. They hold their own notes. */
+	const struct explanation **parts;
+	size_t part_count;
 };
 
 struct explanation {
@@ -98,6 +114,14 @@ struct explanation {
 	size_t fact_set_count;
 	bool is_out_of_time;
 
+	/* Only for two runs. The coverage then counts the launches of A. */
+	struct explained_run runs[RUNS];
+	uint64_t differing_reads;
+	/* Something was not compared or examined that the coverage does not count. */
+	bool has_uncompared;
+
+	/* One of the two is NULL. */
+	struct two_runs *two_runs;
 	struct explainer *explainer;
 	struct arena arena;
 };
@@ -105,6 +129,16 @@ struct explanation {
 /* explanation_free() must follow in any case, and precede reader_close(). */
 int explain(struct reader *reader, const struct explain_settings *settings,
 	    struct explanation *explanation, struct error *err);
+/*
+ * The same for the captures of two runs, which the explanation keeps open. Of the side, only the
+ * time limit and the device count, which stands in for those of the runs that are absent.
+ */
+int explain_two_runs(char *const paths[RUNS], const struct explain_settings *settings,
+		     struct diff_settings diff_settings, struct explanation *explanation,
+		     struct error *err);
+/* The first step of explain(): opens the explainer, but compares nothing. */
+int explanation_open(struct reader *reader, const struct explain_settings *settings,
+		     struct explanation *explanation, struct error *err);
 void explanation_free(struct explanation *explanation);
 /* Whether every selected launch was compared, and every kernel examined. */
 bool explanation_is_complete(const struct explanation *explanation);

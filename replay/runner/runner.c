@@ -55,7 +55,7 @@ void runner_close(struct runner *runner)
 {
 	if (!runner)
 		return;
-	worker_pool_close(runner);
+	runner_stop_workers(runner);
 	if (!runner->is_streaming)
 		task_pool_close(&runner->task_pool);
 	for (struct side_recipes *at = map_first(&runner->sides); at; at = map_next(at)) {

@@ -132,6 +132,8 @@ void runner_run_tasks(struct runner *runner, size_t count, size_t width, task_fu
 void runner_run_subtasks(struct runner *runner, size_t count, task_function *task, void *context);
 /* Call when done with a launch. Other tasks may then use the workers, and their programs. */
 void runner_release_workers(struct runner *runner);
+/* Ends all workers and frees their memory. A later execution starts new ones. */
+void runner_stop_workers(struct runner *runner);
 
 /* Compares the outputs of two executions under the user's tolerance. Sizes must be as recorded. */
 struct judgement runner_compare(struct runner *runner, const struct prepared_launch *launch,

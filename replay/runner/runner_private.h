@@ -75,7 +75,6 @@ struct worker worker_pool_fresh(struct runner *runner, struct worker_set *set,
 				const struct setup *setup);
 struct worker *worker_pool_lasting(struct runner *runner, struct worker_set *set,
 				   const struct setup *setup);
-void worker_pool_close(struct runner *runner);
 
 /* vary_program.c. These return recipes that may have a `reason`. */
 const struct recipe *recipe_vary(const struct recipe *recipe, const struct variation *variation,

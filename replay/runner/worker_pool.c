@@ -43,7 +43,7 @@ struct worker *runner_lasting_worker(struct runner *runner, const struct setup *
 		runner, &runner->worker_sets[MAX_POOL_THREADS * setup->target->index], setup);
 }
 
-void worker_pool_close(struct runner *runner)
+void runner_stop_workers(struct runner *runner)
 {
 	for (size_t i = 0; i < set_count(runner); i++) {
 		worker_stop(&runner->worker_sets[i].workers[0]);

@@ -5,6 +5,7 @@
  */
 #include "lib/base/clock.h"
 #include "lib/util/util.h"
+#include "replay/runner/kernel_probe.h"
 #include "tools/explain/budget.h"
 #include "tools/explain/explanation_view.h"
 #include "tools/explain/facts_json.h"
@@ -18,13 +19,14 @@
 #define DEFAULT_BUDGET_S 120
 
 static const char help[] =
-	"Usage: cldiverge explain FILE [OPTION...]\n\n"
+	"Usage: cldiverge explain FILE [FILE] [OPTION...]\n\n"
 	"Finds out by experiment why launches give other results on the other side, and looks for\n"
 	"races, stray accesses and uninitialised memory whether or not they do. This runs code "
 	"from\n"
-	"the capture.\n\n"
-	"The other side (by default the recording, less what was injected):\n" SIDE_HELP
-	"\nWhat to explain:\n" SELECT_HELP
+	"the capture. Given the captures of two runs, it finds out why those differ; --device\n"
+	"then only stands in for a recorded device that is absent.\n\n"
+	"With one capture, the other side (by default the recording, less what was "
+	"injected):\n" SIDE_HELP "\nWhat to explain:\n" SELECT_HELP
 	"\nWhat counts as a difference (by default any bit):\n" COMPARE_HELP
 	"\nEffort and output:\n"
 	"  --budget SECONDS        stop making experiments after this time; by default 120\n"
@@ -36,7 +38,8 @@ static const char help[] =
 	"time ran out or the capture is incomplete; else 0.\n\n"
 	"Examples:\n"
 	"  cldiverge explain run.db --device nvidia\n"
-	"  cldiverge explain run.db --as debugger --launches 12\n";
+	"  cldiverge explain run.db --as debugger --launches 12\n"
+	"  cldiverge explain good.db bad.db\n";
 
 static const struct option options[] = {
 	SIDE_OPTIONS,
@@ -50,7 +53,8 @@ static const struct option options[] = {
 };
 
 struct explain_options {
-	char *path;
+	char **paths;
+	size_t path_count;
 	const char *facts_path;
 	struct side side;
 	struct selection selection;
@@ -102,11 +106,15 @@ static int parse_options(struct explain_options *given, int argc, char **argv, s
 	     (option = next_option(&explain_subcommand, argc, argv, "v", options)) != -1;)
 		if (parse_option(given, option, arena, err) < 0)
 			return -1;
-	if (argc - optind != 1)
+	given->paths = argv + optind;
+	given->path_count = (size_t)(argc - optind);
+	if (!given->path_count || given->path_count > RUNS)
 		return fail(err, "explain: %s; see 'cldiverge explain --help'",
-			    argc == optind ? "no capture given"
-					   : "it takes one capture, whereas 'diff' compares two");
-	given->path = argv[optind];
+			    given->path_count ? "it takes one capture or two" : "no capture given");
+	if (given->path_count == RUNS &&
+	    (side_changes_launches(&given->side) || given->side.keeps_injected))
+		return fail(err, "explain: flags, source and sizes can be changed for one capture, "
+				 "but two are explained as they were recorded");
 	return 0;
 }
 
@@ -114,10 +122,24 @@ static void free_process_explanation(void *result)
 {
 	struct process_explanation *own = result;
 
-	if (own->reader)
-		explanation_free(&own->explanation);
+	explanation_free(&own->explanation);
 	reader_close(own->reader);
 	free(own);
+}
+
+static int explain_captures(struct process_explanation *own, const struct process *process,
+			    struct error *err)
+{
+	struct diff_settings diff_settings = {own->settings.selection,
+					      own->settings.compare_options, probe_list_kernels,
+					      .has_other_tasks = process->has_other_tasks,
+					      .unshared_tasks = process->unshared_tasks};
+
+	if (process->count == RUNS)
+		return explain_two_runs(process->paths, &own->settings, diff_settings,
+					&own->explanation, err);
+	own->reader = reader_open(process->paths[0], err);
+	return own->reader ? explain(own->reader, &own->settings, &own->explanation, err) : -1;
 }
 
 static void *explain_process(void *context, struct process *process, struct error *err)
@@ -133,12 +155,9 @@ static void *explain_process(void *context, struct process *process, struct erro
 	own->side = session->given.side;
 	own->settings = (struct explain_settings){
 		&own->side, &session->given.selection, &session->given.compare_options,
-		budget_share(session->deadline_ns, process->remaining), progress_show};
+		budget_share(session->deadline_ns, process->remaining), .progress = progress_show};
 
-	own->reader = reader_open(process->paths[0], err);
-
-	bool done =
-		own->reader && explain(own->reader, &own->settings, &own->explanation, err) == 0;
+	bool done = explain_captures(own, process, err) == 0;
 	progress_clear();
 	if (!done) {
 		free_process_explanation(own);
@@ -192,10 +211,11 @@ static int run_explain(int argc, char **argv)
 	struct error err;
 
 	if (parse_options(given, argc, argv, &arena, &err) < 0 ||
-	    recordings_refuse_unmatched(&given->path, 1, &given->selection, &given->side, &err) < 0)
+	    recordings_refuse_unmatched(given->paths, given->path_count, &given->selection,
+					&given->side, &err) < 0)
 		return trouble("%s", err.text);
 	session.deadline_ns = clock_ns() + given->budget_ns;
-	if (process_loop_run(&loop, &given->path, 1, &err) < 0 ||
+	if (process_loop_run(&loop, given->paths, given->path_count, &err) < 0 ||
 	    (session.has_compared && !session.is_out_of_time &&
 	     compare_options_check_used(&given->compare_options, &err) < 0))
 		return trouble("%s", err.text);

@@ -3,6 +3,7 @@
 #include "tools/explain/explanation_view.h"
 #include "tools/explain/operation_view.h"
 #include "tools/explain/precision_view.h"
+#include "tools/explain/two_runs_view.h"
 #include "tools/explain/wording/wording.h"
 #include "tools/json.h"
 #include "tools/view/difference.h"
@@ -89,6 +90,11 @@ json_t *finding_json(const struct finding *finding)
 		finding->grade == GRADE_LATENT, "launches", json_unsigned(finding->launches)));
 	json_object_set_new(object, "unfinished", json_boolean(finding->is_unfinished));
 	json_object_set_new(object, "launches_at_least", json_boolean(finding->may_have_more));
+	if (finding->capture) {
+		json_set(object, "run", json_string(run_letter(finding->run)));
+		json_set(object, "file", json_text(finding->capture));
+		json_set(object, "in_both_runs", json_boolean(finding->is_in_both_runs));
+	}
 	add_details(object, finding, &wording);
 	return object;
 }
@@ -107,6 +113,15 @@ static json_t *coverage_json(const struct coverage *coverage)
 	return object;
 }
 
+static void put_sides_json(const struct explanation *explanation, const struct reader *reader)
+{
+	json_member("incomplete", json_text(run_incomplete_reason(reader_run(reader))));
+	json_member("failed_calls", failed_calls_json(reader_failed_calls(reader)));
+	json_member("recorded_device", device_json(explanation->recorded));
+	json_member("recorded_device_present", json_boolean(explanation->has_recorded_device));
+	json_member("device", device_json(explanation->other));
+}
+
 void print_explanation_json(const struct explanation *explanation, const struct reader *reader)
 {
 	SCOPED_ARENA(arena);
@@ -123,12 +138,11 @@ void print_explanation_json(const struct explanation *explanation, const struct 
 		json_list_item(coverage_json(&explanation->kernels[i]));
 	json_list_end();
 	json_member("complete", json_boolean(explanation_is_complete(explanation)));
-	json_member("incomplete", json_text(run_incomplete_reason(reader_run(reader))));
-	json_member("failed_calls", failed_calls_json(reader_failed_calls(reader)));
 	json_member("out_of_time", json_boolean(explanation->is_out_of_time));
-	json_member("recorded_device", device_json(explanation->recorded));
-	json_member("recorded_device_present", json_boolean(explanation->has_recorded_device));
-	json_member("device", device_json(explanation->other));
+	if (explanation->two_runs)
+		json_member("runs", runs_json(explanation));
+	else
+		put_sides_json(explanation, reader);
 	json_member("notes", json_texts(notes.items, notes.count));
 	json_member("not_examined", json_texts(gaps.items, gaps.count));
 	json_end();

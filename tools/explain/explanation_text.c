@@ -10,6 +10,7 @@
 #include "tools/explain/explanation_view.h"
 #include "tools/explain/operation_view.h"
 #include "tools/explain/precision_view.h"
+#include "tools/explain/two_runs_view.h"
 #include "tools/explain/wording/wording.h"
 #include "tools/terminal.h"
 #include "tools/view/difference.h"
@@ -78,10 +79,15 @@ static bool is_only_candidate(const struct finding *finding)
 
 static const char *where_text(const struct finding *finding, struct arena *arena)
 {
-	if (!finding->kernel)
-		return "the host's commands";
-	if (finding->launch < 0)
-		return finding->kernel;
+	const char *run = "";
+
+	if (finding->capture)
+		run = must(arena_printf(arena, " of %s%s", run_letter(finding->run),
+					finding->is_in_both_runs ? " (and in the other run)" : ""));
+	if (!finding->kernel || finding->launch < 0)
+		return must(arena_printf(arena, "%s%s",
+					 finding->kernel ? finding->kernel : "the host's commands",
+					 run));
 
 	const char *more = "", *line = "";
 	if (finding->launches > 1 && !finding->order)
@@ -92,8 +98,8 @@ static const char *where_text(const struct finding *finding, struct arena *arena
 		line = must(arena_printf(arena, ", %s%s",
 					 finding->is_line_guessed ? "perhaps " : "",
 					 source_location_text(&finding->location, arena)));
-	return must(arena_printf(arena, "%s, launch %" PRId64 "%s%s", finding->kernel,
-				 finding->launch, more, line));
+	return must(arena_printf(arena, "%s, launch %" PRId64 "%s%s%s", finding->kernel,
+				 finding->launch, run, more, line));
 }
 
 static const char *time_text(uint64_t ns, struct arena *arena)
@@ -314,7 +320,10 @@ static void print_findings(struct printer *printer, const struct findings *findi
 
 static void print_nothing_found(const struct explanation *explanation)
 {
-	if (explanation->doubts.count)
+	if (explanation->total.differing || explanation->differing_reads)
+		printf("%sNo finding,%s though the runs are not identical; see below.\n\n",
+		       colour(COLOUR_WARNING), colour(COLOUR_OFF));
+	else if (explanation->doubts.count)
 		printf("%sNothing confirmed:%s no launch differs, but see the notes.\n\n",
 		       colour(COLOUR_WARNING), colour(COLOUR_OFF));
 	else if (explanation_is_complete(explanation))
@@ -368,6 +377,8 @@ const char *reproducer_commands(const struct finding *finding, const char *path,
 	struct text_buffer buffer;
 	FILE *out = text_buffer_open(&buffer);
 
+	if (finding->capture)
+		path = finding->capture;
 	/*
 	 * The recorded result is the wrong one, so the reproducer must expect the result of a
 	 * correct replay.
@@ -396,24 +407,36 @@ static void suggest_reproducer(const struct findings *findings, const char *path
 		}
 }
 
+static void print_sides(struct printer *printer, const struct explanation *explanation,
+			const struct reader *reader)
+{
+	if (printer->verbose || !explanation->findings.count ||
+	    !explanation->findings.items[0]->failed_call)
+		print_failed_calls(stdout, "Errors", reader_failed_calls(reader), printer->verbose);
+	print_field("Recorded", "%s%s", device_text(explanation->recorded, &printer->arena),
+		    explanation->has_recorded_device ? "" : ": not here");
+	if (!device_is_same(explanation->recorded, explanation->other))
+		print_field("Other side", "%s", device_text(explanation->other, &printer->arena));
+	else if (device_is_another_card(explanation->recorded, explanation->other))
+		print_field("Other side", "another card of that model");
+	if (!device_is_same_model(explanation->recorded, explanation->other))
+		print_field("Host", HOST_CHOICES_REPLAYED);
+}
+
 void print_explanation(const struct explanation *explanation, const struct reader *reader,
 		       bool verbose)
 {
-	const char *incomplete_reason = run_incomplete_reason(reader_run(reader));
+	const char *incomplete_reason = reader ? run_incomplete_reason(reader_run(reader)) : NULL;
 	struct printer printer = {.verbose = verbose};
 
 	if (explanation->findings.count)
 		print_findings(&printer, &explanation->findings);
 	else
 		print_nothing_found(explanation);
-	if (verbose || !explanation->findings.count || !explanation->findings.items[0]->failed_call)
-		print_failed_calls(stdout, "Errors", reader_failed_calls(reader), verbose);
-	print_field("Recorded", "%s%s", device_text(explanation->recorded, &printer.arena),
-		    explanation->has_recorded_device ? "" : ": not here");
-	if (!device_is_same(explanation->recorded, explanation->other))
-		print_field("Other side", "%s", device_text(explanation->other, &printer.arena));
-	else if (device_is_another_card(explanation->recorded, explanation->other))
-		print_field("Other side", "another card of that model");
+	if (explanation->two_runs)
+		print_runs(explanation, verbose);
+	else
+		print_sides(&printer, explanation, reader);
 	print_coverage(&printer, explanation);
 	if (incomplete_reason)
 		print_paragraph("Incomplete", "%s", incomplete_reason);
@@ -421,6 +444,6 @@ void print_explanation(const struct explanation *explanation, const struct reade
 	print_notes(&printer, "Note", word_notes(explanation, &printer.arena));
 	if (printer.is_cut)
 		puts("--verbose shows all.");
-	suggest_reproducer(&explanation->findings, reader_path(reader));
+	suggest_reproducer(&explanation->findings, reader ? reader_path(reader) : NULL);
 	arena_free(&printer.arena);
 }

@@ -6,6 +6,7 @@
  *   budget              the --budget option
  *   explanation_text.c  the findings and the coverage as text
  *   explanation_json.c  the same as JSON
+ *   two_runs_view       the captures and devices of `explain A B`
  *   operation_view      a traced operation's operands and results
  *   precision_view      each side's distance from the result in double
  */
@@ -16,6 +17,7 @@
 #include "analysis/explain/explain.h"
 #include "lib/store/reader.h"
 
+/* `reader` is NULL for two runs. */
 void print_explanation(const struct explanation *explanation, const struct reader *reader,
 		       bool verbose);
 void print_explanation_json(const struct explanation *explanation, const struct reader *reader);

@@ -5,6 +5,7 @@
 #include "tools/replay/report.h"
 #include "tools/terminal.h"
 #include "tools/view/report_fields.h"
+#include "tools/view/verdicts.h"
 
 #define FLAGS_SHOWN 60
 #define DEVICE_PAIRS_SHOWN 2
@@ -30,6 +31,7 @@ static void print_device_pairs(FILE *out, const struct replay_report *report, st
 {
 	size_t count = report->summary->device_pair_count;
 	size_t shown = report_is_unabridged(report) ? count : MIN(count, DEVICE_PAIRS_SHOWN);
+	bool has_other_model = false;
 
 	for (size_t i = 0; i < shown; i++) {
 		const struct device_pair *pair = &report->summary->device_pairs[i];
@@ -48,7 +50,10 @@ static void print_device_pairs(FILE *out, const struct replay_report *report, st
 			print_row(out, "Recorded", device_and_driver_text(pair->recorded, arena));
 			print_row(out, "Replayed", arena_printf(arena, "%s%s", target, more));
 		}
+		has_other_model |= !device_is_same_model(pair->recorded, &pair->target->device);
 	}
+	if (has_other_model)
+		print_row(out, "Host", HOST_CHOICES_REPLAYED);
 }
 
 static const char *add_change(const char *text, const char *verb, const struct flags *flags,

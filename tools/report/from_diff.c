@@ -156,21 +156,31 @@ static int add_outcome(struct page_data *page_data, const struct multi_diff *mul
 		    0)
 		return -1;
 	json_set(page_data->root, "mode", json_string("diff"));
-	page_data_finish(page_data, diff_conclusion(wording.diff));
 	return 0;
+}
+
+struct diff_settings diff_settings_of(const struct report_request *request)
+{
+	return (struct diff_settings){
+		&request->selection, .compare_options = &request->compare_options,
+		.list_kernels = probe_list_kernels, .has_other_tasks = request->has_other_tasks,
+		.unshared_tasks = request->unshared_tasks};
 }
 
 int gather_diff(struct page_data *page_data, struct report_request *request, struct error *err)
 {
-	struct diff_settings settings = {
-		&request->selection, .compare_options = &request->compare_options,
-		.list_kernels = probe_list_kernels, .has_other_tasks = request->has_other_tasks,
-		.unshared_tasks = request->unshared_tasks};
 	struct multi_diff multi = {0};
-	bool done = multi_diff_open(&multi, request->files, 2, settings, err) == 0 &&
-		    add_launches(page_data, &multi, request, err) == 0 &&
-		    add_outcome(page_data, &multi, err) == 0;
+	bool done =
+		multi_diff_open(&multi, request->files, 2, diff_settings_of(request), err) == 0 &&
+		add_launches(page_data, &multi, request, err) == 0 &&
+		add_outcome(page_data, &multi, err) == 0;
 
+	if (done && request->budget_ns)
+		gather_findings(page_data, request,
+				(struct reader *[]){multi.timelines[0]->reader,
+						    multi.timelines[1]->reader});
+	if (done)
+		page_data_finish(page_data, diff_conclusion(multi_diff_pair(&multi, 0, 1)));
 	multi_diff_close(&multi);
 	return done ? 0 : -1;
 }

@@ -8,15 +8,18 @@
 #include "tools/terminal.h"
 
 static int add_findings(struct page_data *page_data, const struct findings *findings,
-			struct reader *reader, struct error *err)
+			struct reader *const *readers, struct error *err)
 {
-	struct types *types = types_open(reader, probe_list_kernels);
+	struct types *types[RUNS] = {0};
 	int status = 0;
 
 	for (size_t i = 0; i < findings->count && status == 0; i++) {
 		const struct finding *finding = findings->items[i];
+		struct reader *reader = readers[finding->run];
 		json_t *object = finding_json(finding);
 
+		if (!types[finding->run])
+			types[finding->run] = types_open(reader, probe_list_kernels);
 		page_data_add(page_data, PART_FINDINGS, object);
 		page_data->has_fault = true;
 		if (finding->cause == CAUSE_MISCOMPILE)
@@ -24,11 +27,14 @@ static int add_findings(struct page_data *page_data, const struct findings *find
 				 json_text(reproducer_commands(finding, reader_path(reader), "",
 							       &page_data->arena)));
 		if (finding->launch >= 0 && finding->location.line)
-			status = listings_cite_line(
-				&page_data->listings, types, (uint64_t)finding->launch,
-				finding->location.file, finding->location.line, object, err);
+			status = listings_cite_line(&page_data->listings, types[finding->run],
+						    (uint64_t)finding->launch,
+						    finding->location.file, finding->location.line,
+						    object, err);
 	}
-	types_close(types);
+	for (unsigned run = 0; run < RUNS; run++)
+		if (types[run])
+			types_close(types[run]);
 	return status;
 }
 
@@ -55,15 +61,19 @@ static void add_unexamined(struct page_data *page_data, const struct explanation
 }
 
 void gather_findings(struct page_data *page_data, const struct report_request *request,
-		     struct reader *reader)
+		     struct reader *const *readers)
 {
 	struct explain_settings settings = {&request->side, &request->selection,
 					    &request->compare_options, request->budget_ns,
-					    progress_show};
+					    .progress = progress_show};
 	struct explanation explanation;
 	struct error err;
-	bool done = explain(reader, &settings, &explanation, &err) == 0 &&
-		    add_findings(page_data, &explanation.findings, reader, &err) == 0;
+	int status = request->file_count == RUNS
+			     ? explain_two_runs(request->files, &settings,
+						diff_settings_of(request), &explanation, &err)
+			     : explain(readers[0], &settings, &explanation, &err);
+	bool done =
+		status == 0 && add_findings(page_data, &explanation.findings, readers, &err) == 0;
 
 	if (done)
 		add_unexamined(page_data, &explanation);

@@ -183,7 +183,7 @@ int gather_replay(struct page_data *page_data, struct report_request *request, s
 	if (done) {
 		json_set(page_data->root, "mode", json_string(request->chain ? "chain" : "replay"));
 		if (request->budget_ns)
-			gather_findings(page_data, request, reporter.reader);
+			gather_findings(page_data, request, &reporter.reader);
 		page_data_finish(page_data, overall_verdict(&page_data->counts, reporter.has_gaps));
 	}
 	reader_close(reporter.reader);

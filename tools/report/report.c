@@ -32,12 +32,12 @@ struct process_report {
 static const char help[] =
 	"Usage: cldiverge report FILE [FILE] -o PAGE.html [OPTION...]\n\n"
 	"Writes one web page that needs nothing else, to read or to attach to a bug report. One\n"
-	"capture is replayed and explained, which runs code from it. Two are compared, which "
-	"needs\n"
-	"no OpenCL device. The page holds kernel source and some of the data.\n\n"
+	"capture is replayed, and two are compared. The causes are then looked for, which runs\n"
+	"code from the captures. The page holds kernel source and some of the data.\n\n"
 	"With one capture, what to change (by default only what was injected is "
 	"undone):\n" SIDE_HELP
 	"  --chain                 give launches the replay's own earlier results\n"
+	"\nCauses:\n"
 	"  --budget SECONDS        stop looking for causes after this time; by default 60\n"
 	"  --no-explain            do not look for causes\n"
 	"\nWhat to compare:\n" SELECT_HELP
@@ -69,12 +69,16 @@ static int parse_replay_option(struct report_request *request, int option, struc
 			       struct error *err)
 {
 	if (option == 'b')
-		return budget_parse(optarg, &request->budget_ns, err) < 0 ? -1 : 1;
+		return budget_parse(optarg, &request->budget_ns, err);
 	if (option == 'c') {
 		request->chain = true;
 		return 1;
 	}
-	return parse_side_option(&request->side, option, optarg, arena, err);
+
+	int taken = parse_side_option(&request->side, option, optarg, arena, err);
+	bool is_for_experiments =
+		option == OPTION_DEVICE || option == OPTION_ICD || option == OPTION_TIMEOUT;
+	return taken > 0 && is_for_experiments ? 0 : taken;
 }
 
 static int check_request(const struct report_request *request, int replay_option, struct error *err)
@@ -91,7 +95,7 @@ static int check_request(const struct report_request *request, int replay_option
 		return page_check_path(request->output, request->force, err);
 	while (entry->val != replay_option)
 		entry++;
-	return fail(err, "report: --%s is for a replay, but two captures are only compared",
+	return fail(err, "report: --%s is for a replay, but two captures are taken as recorded",
 		    entry->name);
 }
 

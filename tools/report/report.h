@@ -10,7 +10,7 @@
  *
  *   report.c          options; one page data for each process, of which the worst is written
  *   from_replay.c     gathers from the replay of one capture
- *   from_explain.c    adds explain's findings to that
+ *   from_explain.c    adds explain's findings
  *   from_diff.c       gathers from the diff of two captures
  *   capture_info      audit, build logs, failed calls and order of a capture
  *   page_data         the JSON value, its parts and their limits
@@ -25,6 +25,7 @@
  */
 #pragma once
 
+#include "analysis/diff/diff.h"
 #include "replay/sequence/replayer.h"
 #include "tools/report/page_data.h"
 
@@ -45,6 +46,8 @@ struct report_request {
 	uint64_t budget_ns;
 };
 
+struct diff_settings diff_settings_of(const struct report_request *request);
+
 /*
  * Both leave the page data finished. gather_diff() sets the observer of the request's compare
  * options while it paints heatmaps.
@@ -52,6 +55,9 @@ struct report_request {
 int gather_replay(struct page_data *page_data, struct report_request *request, struct error *err);
 int gather_diff(struct page_data *page_data, struct report_request *request, struct error *err);
 
-/* Adds explain's findings. If explain fails, the page says why and keeps the comparison. */
+/*
+ * Adds explain's findings, given a reader of each of the request's captures. If
+ * explain fails, the page says why and keeps the comparison.
+ */
 void gather_findings(struct page_data *page_data, const struct report_request *request,
-		     struct reader *reader);
+		     struct reader *const *readers);

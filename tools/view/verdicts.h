@@ -4,6 +4,10 @@
 #include "lib/compare/summary.h"
 #include "tools/view/difference.h"
 
+/* Said of a replay on another model of device. */
+#define HOST_CHOICES_REPLAYED \
+	"its choices were not made afresh for this device; record there, then 'explain A B'"
+
 /* These do not end the line: "diverged"; "launch 3, scale"; "3 diverged, 97 identical". */
 void print_verdict(FILE *out, enum verdict verdict);
 void print_launch_name(FILE *out, uint64_t number, const char *kernel);

@@ -20,9 +20,9 @@
 	  NO_CAUSE, ANY_CAUSE) \
 	X(MISSING_SYNC, missing_sync, "missing-sync", BLAME_PROGRAM, NEEDS_RUN, \
 	  NO_CAUSE, ANY_CAUSE) \
-	X(HOST_INPUT, host_input, "host-input", BLAME_CHOICE, NEEDS_DIFFERENCE, \
+	X(HOST_INPUT, host_input, "host-input", BLAME_CHOICE, NEEDS_TWO_RUNS, \
 	  ANY_CAUSE, NO_CAUSE) \
-	X(HOST_CHOICE, host_choice, "host-choice", BLAME_CHOICE, NEEDS_DIFFERENCE, \
+	X(HOST_CHOICE, host_choice, "host-choice", BLAME_CHOICE, NEEDS_TWO_RUNS, \
 	  ANY_CAUSE, NO_CAUSE) \
 	X(LAYOUT_MISMATCH, layout_mismatch, "layout-mismatch", BLAME_PROGRAM, NEEDS_LAUNCH, \
 	  ANY_CAUSE, CAUSE(NON_FINITE)) \
@@ -97,6 +97,8 @@ enum cause_need {
 	NEEDS_LAUNCH = 2,
 	/* A launch on which the sides differ, or the other side crashes. */
 	NEEDS_DIFFERENCE = 4,
+	/* A place at which two recorded runs start to differ. It meets no other need. */
+	NEEDS_TWO_RUNS = 8,
 };
 
 struct decision;

@@ -113,6 +113,8 @@ static unsigned needs_met(const struct decision *decision)
 {
 	if (decision_is_about_run(decision))
 		return NEEDS_RUN;
+	if (decision->sides->are_two_runs)
+		return NEEDS_TWO_RUNS;
 	return IS_YES(decision->sides) ? NEEDS_LAUNCH | NEEDS_DIFFERENCE : NEEDS_LAUNCH;
 }
 
@@ -155,6 +157,9 @@ static struct question run_rules(struct decision *decision, enum side_pair pair,
 							  : ask_sides(decision, 0);
 	if (!decision_is_about_run(decision) && decision->sides->fact.answer == ANSWER_NOT_MEASURED)
 		return decision->rule_wants;
+	for (enum cause cause = 0; decision->sides->seeks_only_faults && cause < CAUSES; cause++)
+		if (cause_infos[cause].blame != BLAME_PROGRAM)
+			decision->settled |= cause_bit(cause);
 	for (enum cause cause = 0; cause < CAUSES; cause++)
 		if (!(decision->settled & cause_bit(cause)) &&
 		    cause_infos[cause].needs & needs_met(decision))

@@ -50,6 +50,13 @@ struct finding {
 	 */
 	int64_t launch;
 	const char *kernel;
+	/*
+	 * Of two runs: the capture that the launch is from, or else NULL; which run that is; and
+	 * whether the other has the same finding.
+	 */
+	const char *capture;
+	unsigned run;
+	bool is_in_both_runs;
 	/* How many of the kernel's launches have this cause; and how many the remedy has mended. */
 	uint64_t launches, mended_launches;
 	/* Further launches may have the cause too, but were not tested for it. */

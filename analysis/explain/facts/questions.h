@@ -72,6 +72,8 @@ enum question_subject {
 	ABOUT_LAUNCH,
 	/* One launch on a pair of sides. */
 	ABOUT_PAIR,
+	/* A place at which two recorded runs start to differ. */
+	ABOUT_TWO_RUNS,
 };
 
 /* What a measurement takes, from cheap to dear. */

@@ -15,8 +15,7 @@ const char *device_title(const struct device *device)
 	return device->type == CL_DEVICE_TYPE_GPU ? device->name : device->platform;
 }
 
-static const struct target *find_same_target(const struct catalog *catalog,
-					     const struct target *target)
+const struct target *find_same_target(const struct catalog *catalog, const struct target *target)
 {
 	for (size_t i = 0; i < catalog->count; i++)
 		if (strcmp(catalog->targets[i].path, target->path) == 0 &&
@@ -25,32 +24,43 @@ static const struct target *find_same_target(const struct catalog *catalog,
 	return NULL;
 }
 
-/*
- * --icd restricts only the other side. The recording device and third opinions may be on any
- * driver.
- */
-static int load_catalogs(struct explainer *explainer, struct error *err)
+int catalogs_load(struct catalog *selectable, struct catalog *all, const char *icd,
+		  struct arena *arena, struct error *err)
 {
-	struct arena *arena = &explainer->explanation->arena;
-	struct catalog *all = &explainer->catalog;
-	const char *icd = explainer->settings.side->icd;
-
-	if (catalog_load(&explainer->selectable, icd, arena, err) < 0)
+	if (catalog_load(selectable, icd, arena, err) < 0)
 		return -1;
-	catalog_allow_substitute(&explainer->selectable, reader_run(explainer->reader));
-	*all = explainer->selectable;
+	*all = *selectable;
 	if (!icd)
 		return 0;
 	if (catalog_load(all, NULL, arena, err) < 0)
 		return -1;
-	for (size_t i = 0; i < explainer->selectable.count; i++) {
-		struct target target = explainer->selectable.targets[i];
+	for (size_t i = 0; i < selectable->count; i++) {
+		struct target target = selectable->targets[i];
 
 		if (find_same_target(all, &target))
 			continue;
 		target.index = all->count;
 		*APPEND(arena, all->targets, all->count) = target;
 	}
+	return 0;
+}
+
+/*
+ * --icd restricts only the other side. The recording device and third opinions may be on any
+ * driver.
+ */
+static int load_catalogs(struct explainer *explainer, struct error *err)
+{
+	const char *icd = explainer->settings.side->icd;
+
+	if (explainer->settings.catalog)
+		explainer->selectable = explainer->catalog = *explainer->settings.catalog;
+	else if (catalogs_load(&explainer->selectable, &explainer->catalog, icd,
+			       &explainer->explanation->arena, err) < 0)
+		return -1;
+	catalog_allow_substitute(&explainer->selectable, reader_run(explainer->reader));
+	if (!icd)
+		explainer->catalog = explainer->selectable;
 	return 0;
 }
 
@@ -109,6 +119,15 @@ static int choose_devices(struct explainer *explainer, struct error *err)
 	return 0;
 }
 
+void forget_flag_variables(void)
+{
+	for (const struct flag_variable *variable = flag_variables; variable->name; variable++)
+		if (!variable->flag)
+			unsetenv(variable->name);
+		else if (getenv(variable->name))
+			must_succeed(setenv(variable->name, "0", true) == 0);
+}
+
 /*
  * Moves the flags that a driver would take from the environment to the other side. Left in the
  * environment, they would reach every experiment's build.
@@ -129,11 +148,8 @@ static void move_environment_flags(struct explainer *explainer)
 			notes_add(&explainer->explanation->notes, "%s adds %s on the other side",
 				  variable->name, flags);
 		must_succeed(flags_parse(&added, flags, arena));
-		if (!variable->flag)
-			unsetenv(variable->name);
-		else if (getenv(variable->name))
-			must_succeed(setenv(variable->name, "0", true) == 0);
 	}
+	forget_flag_variables();
 	explainer->as_given.added = added;
 }
 

@@ -51,6 +51,14 @@ struct explainer {
 	uint64_t done, total;
 };
 
+/* Loads the targets that --icd selects, and all targets of this machine, which include those. */
+int catalogs_load(struct catalog *selectable, struct catalog *all, const char *icd,
+		  struct arena *arena, struct error *err);
+/* The catalog's target that is the same as one of another catalog, or NULL. */
+const struct target *find_same_target(const struct catalog *catalog, const struct target *target);
+/* Removes the flags that drivers would take from this process's environment. */
+void forget_flag_variables(void);
+
 /* explainer_close() must follow in any case. */
 int explainer_open(struct explainer *explainer, struct error *err);
 void explainer_close(struct explainer *explainer);

@@ -6,6 +6,8 @@
 #define PASS_ABOUT_RUN explainer
 #define PASS_ABOUT_LAUNCH analysis
 #define PASS_ABOUT_PAIR analysis_of_pair(analysis, question.pair)
+/* No rule asks these about one capture; schedule/two_runs.c calls their observers itself. */
+#define PASS_ABOUT_TWO_RUNS NULL
 
 #define CALL_OBSERVER(NAME, name, about, cost) \
 	case QUESTION_##NAME: \
@@ -18,6 +20,7 @@ struct fact *observe(struct explainer *explainer, const struct launch_analysis *
 	struct fact *fact = fact_new(question, &explainer->explanation->arena);
 
 	assert(analysis || question_infos[question.kind].subject == ABOUT_RUN);
+	assert(question_infos[question.kind].subject != ABOUT_TWO_RUNS);
 	switch (question.kind) {
 		QUESTIONS(CALL_OBSERVER)
 	default:

@@ -9,11 +9,12 @@
  */
 #pragma once
 
-#include "analysis/explain/observe/launch_analysis.h"
+#include "analysis/explain/observe/divergence.h"
 
 #define SUBJECT_ABOUT_RUN struct explainer
 #define SUBJECT_ABOUT_LAUNCH const struct launch_analysis
 #define SUBJECT_ABOUT_PAIR const struct launch_analysis
+#define SUBJECT_ABOUT_TWO_RUNS const struct divergence
 
 #define DECLARE_OBSERVER(NAME, name, about, cost) \
 	void observe_##name(SUBJECT_##about *subject, struct name##_fact *fact);

@@ -140,5 +140,6 @@ void observe_sides(const struct launch_analysis *analysis, struct sides_fact *fa
 	fact->is_same_platform =
 		strcmp(recorded->platform, other->setup.target->device.platform) == 0;
 	fact->has_source = analysis->texts.count;
+	fact->seeks_only_faults = analysis->explainer->settings.seeks_only_faults;
 	fact->earlier_difference = analysis->earlier_difference;
 }

@@ -95,7 +95,10 @@ class Page(html.parser.HTMLParser):
 
 
 def report(*arguments, status=1, **options):
+    """Two captures are only compared; test_two_runs.py has their findings."""
     path = new_folder() / "page.html"
+    if arguments[1:] and str(arguments[1]).endswith(".db"):
+        arguments += ("--no-explain",)
     result = harness.cldiverge("report", *arguments, "-o", path,
                                status=status, **{**ON, **options})
     return Page(path, result)

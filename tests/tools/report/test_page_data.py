@@ -145,7 +145,7 @@ def test_a_build_that_fails_is_shown_with_its_log():
 @pytest.mark.parametrize("arguments, words", [
     ((), "no capture given"),
     (("a", "b", "c"), "one capture or two"),
-    (("a", "b", "--device", "0"), "--device is for a replay"),
+    (("a", "b", "--chain"), "--chain is for a replay"),
     (("a", "--budget", "0"), "--budget"),
     (("absent.db",), "absent.db"),
     (("a", "-o", ""), "-o PAGE.html"),

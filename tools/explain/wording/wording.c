@@ -172,7 +172,9 @@ struct wording word_finding(const struct finding *finding, struct arena *arena)
 		return wording;
 	}
 	wording.sides = known_sides(finding->facts, finding->pair, 0);
-	if (cause_wordings[finding->cause])
+	if (wording.sides->are_two_runs && cause_infos[finding->cause].needs != NEEDS_TWO_RUNS)
+		word_two_runs(&wording, finding);
+	else if (cause_wordings[finding->cause])
 		cause_wordings[finding->cause](&wording, finding);
 	if (!wording.summary)
 		wording.summary =
@@ -211,6 +213,25 @@ static struct string_set sorted_from(struct string_set set, size_t first)
 	return set;
 }
 
+/* Adds what `word` gives for the parts of two runs, each with the letter of its run. */
+static struct string_set with_parts(struct string_set set, const struct explanation *explanation,
+				    struct string_set (*word)(const struct explanation *,
+							      struct arena *),
+				    struct arena *arena)
+{
+	for (unsigned run = RUNS; run--;)
+		for (size_t i = 0; i < explanation->runs[run].part_count; i++) {
+			struct string_set own = word(explanation->runs[run].parts[i], arena);
+
+			for (size_t j = 0; j < own.count; j++)
+				string_set_add(&set,
+					       must(arena_printf(arena, "in %s: %s",
+								 run_letter(run), own.items[j])),
+					       arena);
+		}
+	return set;
+}
+
 struct string_set word_notes(const struct explanation *explanation, struct arena *arena)
 {
 	struct string_set notes = set_of_notes(&explanation->notes, arena), seen = {0};
@@ -235,7 +256,8 @@ struct string_set word_notes(const struct explanation *explanation, struct arena
 				string_set_add(&notes, text, arena);
 		}
 	}
-	return sorted_from(notes, explanation->notes.count);
+	return with_parts(sorted_from(notes, explanation->notes.count), explanation, word_notes,
+			  arena);
 }
 
 struct string_set word_gaps(const struct explanation *explanation, struct arena *arena)
@@ -254,5 +276,6 @@ struct string_set word_gaps(const struct explanation *explanation, struct arena 
 		else
 			say(&wording, "%s: %s", title, fact->reason);
 	}
-	return sorted_from(wording.sentences, explanation->gaps.count);
+	return with_parts(sorted_from(wording.sentences, explanation->gaps.count), explanation,
+			  word_gaps, arena);
 }

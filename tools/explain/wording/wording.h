@@ -70,6 +70,9 @@ void word_rounding(struct wording *wording, const struct finding *finding);
 QUESTIONS(DECLARE_WORDING)
 #undef DECLARE_WORDING
 
+/* For a finding between two recordings whose cause is neither host-choice nor host-input. */
+void word_two_runs(struct wording *wording, const struct finding *finding);
+
 #define DECLARE_CAUSE_WORDING(NAME, name, ...) \
 	void word_##name(struct wording *wording, const struct finding *finding);
 CAUSE_TABLE(DECLARE_CAUSE_WORDING)

@@ -13,7 +13,10 @@ function whereText(finding) {
 		return "the host's commands";
 	if (finding.launch === null)
 		return code(finding.kernel);
-	return [code(finding.kernel), ', ', launchLink(finding.launch),
+	return [code(finding.kernel), ', ',
+		// The timeline has the launches of A.
+		finding.run === 'B' ? `launch ${finding.launch}` : launchLink(finding.launch),
+		finding.run && ` of ${finding.run}`,
 		finding.launches > 1 && !finding.order &&
 			` and ${finding.launches_at_least ? 'at least ' : ''}${grouped(finding.launches - 1)} more`,
 		finding.place && `, ${locationText(finding.place)}`];
@@ -101,9 +104,6 @@ function findingView(finding) {
 }
 
 function noFindingText() {
-	if (report.mode === 'diff')
-		return ['Not looked for, since two captures are compared without running anything. To find ' +
-			'it, report on one of them with ', words('--device'), " or the other's flags."];
 	if (!report.explained)
 		return ['Not looked for, since ', words('--no-explain'), ' was given.'];
 	return report.explained === 'wholly' ? 'The experiments show none.'

@@ -33,7 +33,7 @@ for (const show of SECTIONS)
 add(document.querySelector('footer'), `Written by ${report.tool}. This file loads nothing and ` +
 	'sends nothing. It holds kernel source and some of the data of the run.');
 // The page opens at a finding or the worst launch, since the first divergence is often harmless.
-selectedLaunch.set([report.findings[0], report.worst, report.details[0]]
+selectedLaunch.set([report.findings.slice(0, 1).find(each => each.run !== 'B'), report.worst, report.details[0]]
 	.find(each => detailsByLaunch.has(each?.launch))?.launch ?? run.first);
 addEventListener('hashchange', followAddress);
 followAddress();
