@@ -159,6 +159,7 @@ libengine_a_SOURCES += \
 	analysis/instrument/checked/uses.c \
 	analysis/instrument/code.c \
 	analysis/instrument/instrumenter.c \
+	analysis/instrument/macro_edits.c \
 	analysis/instrument/nonfinite/first_operation.c \
 	analysis/instrument/nonfinite/guards.c \
 	analysis/instrument/nonfinite/operand_sources.c \

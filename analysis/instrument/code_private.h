@@ -39,6 +39,12 @@ struct source_location code_node_location(const struct code *code, const struct 
 struct program_texts code_apply_splices(const struct code *code, struct splices *edits,
 					struct arena *arena);
 /*
+ * Likewise, but a splice inside a macro is made where its text was written, in the definition or in
+ * an argument. There are no texts if that place cannot be found for every splice.
+ */
+struct program_texts code_apply_splices_to_macros(const struct code *code, struct splices *edits,
+						  struct arena *arena);
+/*
  * The code with splices made, to be rewritten further. Its locations are lines of the preprocessed
  * text. NULL if libclang cannot parse it.
  */

@@ -41,6 +41,23 @@ static bool find_from_end(const struct preprocessed *preprocessed, const struct 
 	return at > name_end && !(is_in_name(source[at - 1]) && is_in_name(source[at]));
 }
 
+/* A splice that replaces whole uses of macros, among other text. */
+static bool find_across_pieces(const struct preprocessed *preprocessed, const struct splice *splice,
+			       struct span *source)
+{
+	const struct piece *first = preprocessed_piece_at(preprocessed, splice->begin);
+	const struct piece *last = preprocessed_piece_at(preprocessed, splice->end - 1);
+
+	if (first->source.text != last->source.text ||
+	    (first->is_expanded && splice->begin != first->begin) ||
+	    (last->is_expanded && splice->end < last->end))
+		return false;
+	source->begin += splice->begin - first->begin;
+	source->end = splice->end >= last->end ? last->source.end
+					       : last->source.begin + splice->end - last->begin;
+	return source->begin <= source->end;
+}
+
 /*
  * Maps a splice to the source. False if it lies inside a macro's use, which must then be spelled
  * out.
@@ -54,6 +71,8 @@ static bool find_source(const struct preprocessed *preprocessed, const struct sp
 	bool is_renaming = length && !strpbrk(splice->text, "(){};");
 
 	*source = piece->source;
+	if (splice->end > piece->end)
+		return find_across_pieces(preprocessed, splice, source);
 	if (!piece->is_expanded)
 		source->begin += splice->begin - piece->begin;
 	else if (is_renaming && marker && marker->offset == splice->begin)

@@ -18,6 +18,37 @@ static int by_number(const void *first, const void *second)
 	return (*a)->number < (*b)->number ? -1 : 1;
 }
 
+static bool expands_macro(struct program_texts texts)
+{
+	for (size_t i = 0; i < texts.count; i++)
+		if (texts.items[i].expands_macro)
+			return true;
+	return false;
+}
+
+/*
+ * A fault inside a macro is best mended in the definition. That changes every use of the macro, so
+ * it is taken only if it gives the same result as spelling out the faulty uses.
+ */
+static struct variation patch_from(const struct repair_trial *trial, struct splices *splices)
+{
+	const struct launch_analysis *analysis = trial->analysis;
+	const struct setup *setup = &analysis->check_side.setup;
+	const struct code *code = trial->checked->build->code;
+	struct variation in_uses = {.texts = code_apply_splices(code, splices, splices->arena)};
+
+	if (!expands_macro(in_uses.texts))
+		return in_uses;
+
+	struct variation in_definitions = {
+		.texts = code_apply_splices_to_macros(code, splices, splices->arena)};
+	if (in_definitions.texts.count &&
+	    analysis_same(analysis, analysis_outputs(analysis, setup, &in_definitions),
+			  analysis_outputs(analysis, setup, &in_uses)))
+		return in_definitions;
+	return in_uses;
+}
+
 /* Returns how many checks the repair applies to. The patch lives as long as the explanation. */
 static size_t make_patch(const struct repair_trial *trial, enum repair repair,
 			 struct splices *splices, struct variation *variation)
@@ -28,8 +59,7 @@ static size_t make_patch(const struct repair_trial *trial, enum repair repair,
 
 	size_t repaired = checked_repair(build, trial->checks, trial->count, repair, splices);
 	if (repaired)
-		*variation = (struct variation){
-			.texts = code_apply_splices(build->code, splices, splices->arena)};
+		*variation = patch_from(trial, splices);
 	return repaired;
 }
 
@@ -78,8 +108,8 @@ static bool removes_failures(const struct repair_trial *trial, struct splices *s
 	const struct byte_source *outputs = analysis_outputs(analysis, &side->setup, variation);
 	if (!outputs)
 		return false;
-	fact->changes_result = difference_is_beyond_rounding(
-		analysis_difference(analysis, side->outputs, outputs));
+	fact->changes_result = difference_is_beyond_rounding(analysis_difference(
+		analysis, analysis_outputs(analysis, &side->setup, NULL), outputs));
 	fact->remedy = remedy_from_variation(analysis, &side->setup, variation);
 	return true;
 }

@@ -6,6 +6,8 @@
 #include "tools/explain/wording/compilers.h"
 #include "tools/explain/wording/oclgrind.h"
 
+#define MAX_QUOTED_EXPRESSION 80
+
 const char checked_operations_title[] = "the checked build";
 const char operation_effect_title[] = "the effect of an undefined operation";
 const char operation_repair_title[] = "a patch for an undefined operation";
@@ -47,8 +49,8 @@ static const struct {
 		{"converts a floating-point number to an integer type that cannot hold it",
 		 "The result is up to the device: most GPUs saturate, and most CPUs do not",
 		 "Use convert_T_sat, or clamp the number before it is converted"},
-	[CHECK_NARROWING] = {"loses the high bits of an integer",
-			     "The value is stored in a type that is too narrow",
+	[CHECK_NARROWING] = {"is stored in a type that is too narrow for it",
+			     "The high bits are lost",
 			     "Store the value in a wider type, or saturate it with convert_T_sat"},
 	[CHECK_OVERFLOW] = {"overflows a signed integer",
 			    "That is undefined, and a compiler may assume that it never happens",
@@ -106,6 +108,7 @@ static const char *example_text(struct wording *wording, const struct failed_che
 		   *b = number_text(wording, failed->operands[1]);
 	const char *type = failed->result_type ? failed->result_type->name : "?";
 	const char *object = failed->object ? failed->object : "memory";
+	const char *name = failed->name ? failed->name : "?";
 	const char *verb = failed->writes ? "writes" : "reads";
 
 	if (failed->kind == CHECK_ALIGNMENT)
@@ -116,10 +119,11 @@ static const char *example_text(struct wording *wording, const struct failed_che
 	if (!failed->operands[1].leaf)
 		return phrase(wording, "converts %s to %s", a, type);
 	if (failed->kind != CHECK_MUL24 && failed->kind != CHECK_LIMITS)
-		return phrase(wording, "computes %s %s %s in %s", a, failed->name, b, type);
+		return phrase(wording, "computes %s %.*s %s in %s", a, (int)strcspn(name, "="),
+			      name, b, type);
 	if (failed->operands[2].leaf)
 		b = phrase(wording, "%s, %s", b, number_text(wording, failed->operands[2]));
-	return phrase(wording, "computes %s(%s, %s)", failed->name, a, b);
+	return phrase(wording, "computes %s(%s, %s)", name, a, b);
 }
 
 static const char *count_text(struct wording *wording, uint64_t count)
@@ -131,7 +135,9 @@ static const char *count_text(struct wording *wording, uint64_t count)
 
 static const char *fault_text(struct wording *wording, const struct failed_check *failed)
 {
-	return phrase(wording, "%s at %s %s", failed->expression,
+	bool is_short = failed->expression && strlen(failed->expression) <= MAX_QUOTED_EXPRESSION;
+
+	return phrase(wording, "%s at %s %s", is_short ? failed->expression : "An operation",
 		      source_location_text(&failed->location, wording->arena),
 		      kinds[failed->kind].fault);
 }
