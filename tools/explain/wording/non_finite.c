@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "lib/clc/types/value.h"
-#include "tools/explain/wording/wording.h"
+#include "tools/explain/wording/non_finite.h"
 #include "tools/view/field.h"
 
 const char non_finite_output_title[] = "the count of NaNs and infinities";
@@ -170,4 +170,18 @@ void word_non_finite(struct wording *wording, const struct finding *finding)
 			       IS_YES(guarded) ? " With this patch, the operation leaves no NaN or "
 						 "infinity in the launch's outputs."
 					       : "");
+}
+
+bool word_flag_behind_non_finite(struct wording *wording, const struct finding *finding)
+{
+	const struct strict_arithmetic_fact *strict =
+		known_strict_arithmetic(finding->facts, finding->pair, 0);
+
+	if (!IS_YES(strict) || finding->flags.items != strict->flags.items)
+		return false;
+	wording->summary = phrase(wording, "The launch makes NaNs or infinities only with %s.",
+				  strict->remedy.dropped_flags);
+	wording->remedy = phrase(wording, "Build without %s. The launch then makes none.",
+				 strict->remedy.dropped_flags);
+	return true;
 }
