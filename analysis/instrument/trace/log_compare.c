@@ -6,7 +6,6 @@
 #include "analysis/instrument/trace/log_compare.h"
 
 #include <assert.h>
-#include <inttypes.h>
 
 #include "analysis/instrument/numeric/conformance.h"
 #include "analysis/instrument/trace/log_operation.h"
@@ -233,8 +232,8 @@ static void note_different_code(struct log_comparer *comparer)
 	struct source_location location = code_node_location(a->code, a->node, comparer->arena);
 
 	trace->reason = must(arena_printf(
-		comparer->arena, "the two sides run different code from line %" PRIu64 " on",
-		location.line));
+		comparer->arena, "the two sides run different code from %s on",
+		source_location_text(&location, comparer->arena)));
 	if (is_retyped(a, &comparer->readers[OTHER]))
 		trace->retyped = must(arena_copy(comparer->arena, &location, sizeof location));
 }

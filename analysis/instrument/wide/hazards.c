@@ -1,5 +1,4 @@
 /* Finds constructs that would mean something else in double, or that cannot be rewritten. */
-#include <inttypes.h>
 
 #include "analysis/instrument/wide/widen_private.h"
 
@@ -110,9 +109,7 @@ static const char *at_line(const struct code *code, size_t offset, const char *h
 {
 	struct source_location location = code_location(code, offset, arena);
 
-	return must(arena_printf(arena, "line %" PRIu64 "%s%s %s", location.line,
-				 location.file ? " of " : "", location.file ? location.file : "",
-				 hazard));
+	return must(arena_printf(arena, "%s %s", source_location_text(&location, arena), hazard));
 }
 
 static const char *function_hazard(const struct code *code, const struct syntax_function *function,
