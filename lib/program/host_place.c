@@ -34,13 +34,18 @@ static const char *const bindings[] = {
 	"*/libstdc++*",
 };
 
-static bool is_in_binding(const struct frame *frame)
+static bool is_binding(const char *path)
 {
-	const char *path = frame->line && frame->file ? frame->file : frame->module;
-
 	for (size_t i = 0; path && i < COUNT_OF(bindings); i++)
 		if (fnmatch(bindings[i], path, 0) == 0)
 			return true;
+	return false;
+}
+
+static bool is_in_binding(const struct frame *frame)
+{
+	if (is_binding(frame->file) || is_binding(frame->module))
+		return true;
 	/* Without lines, the C++ bindings are known by the mangled name of their namespace. */
 	return frame->function && (strncmp(frame->function, "_ZN2cl", 6) == 0 ||
 				   strncmp(frame->function, "_ZNK2cl", 7) == 0);

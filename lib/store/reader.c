@@ -177,11 +177,12 @@ int reader_command(struct reader *reader, uint64_t id, struct command *command, 
 int reader_refused_launch(struct reader *reader, uint64_t id, struct command *command,
 			  struct arena *arena, struct error *err)
 {
-	int found =
-		rows_select(&reader->rows, tables[RECORD_REFUSED_LAUNCH], id, command, arena, err);
+	int found = rows_select(&reader->rows, tables[RECORD_REFUSED_LAUNCH], REFUSED_LAUNCH_ID(id),
+				command, arena, err);
 
 	if (found <= 0)
 		return found;
+	command->id = id;
 	return validate_record(reader, RECORD_REFUSED_LAUNCH, command, err) < 0 ? -1 : 1;
 }
 

@@ -56,9 +56,6 @@ enum {
 	LIST_CALL_ARGUMENT,
 	LIST_FRAME,
 	LIST_CHECKPOINT,
-	LIST_REFUSED_ARGUMENT,
-	LIST_REFUSED_ACCESS,
-	LIST_REFUSED_WAIT,
 	LISTS_END,
 };
 
@@ -243,7 +240,6 @@ static const struct field argument_fields[] = {
 	{0},
 };
 TABLE(argument, LIST_ARGUMENT, no_lists);
-TABLE_LIKE(argument, refused_argument, LIST_REFUSED_ARGUMENT, no_lists, SINCE(3));
 #undef RECORD
 
 #define RECORD struct access
@@ -263,13 +259,11 @@ static const struct field access_fields[] = {
 	{0},
 };
 TABLE(access, LIST_ACCESS, no_lists);
-TABLE_LIKE(access, refused_access, LIST_REFUSED_ACCESS, no_lists, SINCE(3));
 #undef RECORD
 
 #define RECORD struct wait
 static const struct field wait_fields[] = {INTEGER(command), {0}};
 TABLE(wait, LIST_WAIT, no_lists);
-TABLE_LIKE(wait, refused_wait, LIST_REFUSED_WAIT, no_lists, SINCE(3));
 #undef RECORD
 
 #define RECORD struct command
@@ -309,13 +303,7 @@ static const struct list command_lists[] = {
 	{0},
 };
 TABLE(command, RECORD_COMMAND, command_lists);
-static const struct list refused_launch_lists[] = {
-	LIST(refused_argument_table, arguments, argument_count, 65536),
-	LIST(refused_access_table, accesses, access_count, 1 << 20),
-	LIST(refused_wait_table, waits, wait_count, 1 << 24),
-	{0},
-};
-TABLE_LIKE(command, refused_launch, RECORD_REFUSED_LAUNCH, refused_launch_lists, SINCE(3));
+TABLE_LIKE(command, refused_launch, RECORD_REFUSED_LAUNCH, command_lists, SINCE(3));
 #undef RECORD
 
 #define RECORD struct call_argument
@@ -423,7 +411,4 @@ const struct table *const tables[TABLE_COUNT] = {
 	[LIST_CHECKPOINT] = &checkpoint_table,
 	[RECORD_FACT] = &fact_table,
 	[RECORD_REFUSED_LAUNCH] = &refused_launch_table,
-	[LIST_REFUSED_ARGUMENT] = &refused_argument_table,
-	[LIST_REFUSED_ACCESS] = &refused_access_table,
-	[LIST_REFUSED_WAIT] = &refused_wait_table,
 };

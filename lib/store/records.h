@@ -403,11 +403,17 @@ enum record_kind {
 	RECORD_FACT,
 	/*
 	 * A struct command: a launch that the driver refused, with its inputs, as it stood before
-	 * the call. Its id is that of its failed command, and its number went to the next launch.
+	 * the call. Its number went to the next launch. See REFUSED_LAUNCH_ID().
 	 */
 	RECORD_REFUSED_LAUNCH,
 	RECORD_KINDS,
 };
+
+/*
+ * The stored id of the refused launch of a failed command. Refused launches keep their lists in the
+ * commands' tables, since a table takes a page even when it is empty, so the ids must not meet.
+ */
+#define REFUSED_LAUNCH_ID(command) ((command) | UINT64_C(1) << 62)
 
 /* The words that stand for the enumerations, in the file and in output. Each list ends in NULL. */
 extern const char *const run_origin_names[];

@@ -46,7 +46,7 @@ struct table {
 	unsigned since;
 };
 
-#define TABLE_COUNT (RECORD_KINDS + 12)
+#define TABLE_COUNT (RECORD_KINDS + 9)
 
 /*
  * Loop over the columns or lists that `format` has. Newer ones come last, so the loops stop early.

@@ -161,7 +161,10 @@ static void keep_refused_launch(const struct command_object *cmd)
 		return;
 	kept++;
 
-	struct record_ref *ref = record_ref_new(RECORD_REFUSED_LAUNCH, cmd->draft->record);
+	struct command record = *(const struct command *)cmd->draft->record;
+	record.id = REFUSED_LAUNCH_ID(record.id);
+
+	struct record_ref *ref = record_ref_new(RECORD_REFUSED_LAUNCH, &record);
 	journal_publish(ref);
 	record_ref_drop(ref);
 }

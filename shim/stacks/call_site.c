@@ -46,8 +46,6 @@ static uint64_t stack_key(const struct frame_list *frames)
 /* The loader calls the program "", and a library by the path that it was opened with. */
 static const char *absolute_module_path(const char *name, struct arena *arena)
 {
-	if (*name == '/')
-		return name;
 	if (*name) {
 		const char *directory = process_directory(arena);
 

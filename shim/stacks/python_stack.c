@@ -18,7 +18,8 @@ FROM_PYTHON ptrdiff_t PyUnicode_GetLength(const char *text);
 FROM_PYTHON uint32_t PyUnicode_ReadChar(const char *text, ptrdiff_t index);
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 FROM_PYTHON const char _PyEval_EvalFrameDefault[];
-/* These mark the builds with other layouts: without the interpreter's lock, or tracing objects. */
+/* These mark builds with other layouts: without the interpreter's lock; before 3.13, with tracing.
+ */
 FROM_PYTHON void _Py_DecRefShared(void *object);
 FROM_PYTHON void _Py_ForgetReference(void *object);
 /* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
@@ -54,7 +55,8 @@ static const struct layout *find_layout(void)
 {
 	const unsigned long final_release = 0xf0;
 
-	if (sizeof(void *) != 8 || !&Py_Version || _Py_DecRefShared || _Py_ForgetReference ||
+	if (sizeof(void *) != 8 || !&Py_Version || _Py_DecRefShared ||
+	    (Py_Version >> 16 < 0x030d && _Py_ForgetReference) ||
 	    (Py_Version & 0xff) != final_release)
 		return NULL;
 	for (size_t i = 0; i < COUNT_OF(layouts); i++)

@@ -220,11 +220,14 @@ json_t *location_json(const struct source_location *location)
 {
 	if (!location)
 		return json_null();
-	return must(json_pack("{so so so so so so}", "file", json_text(location->file), "line",
-			      json_unsigned(location->line), "text", json_text(location->text),
-			      "function", json_text(location->function), "macro",
-			      json_text(location->macro), "definition",
-			      location_json(location->definition)));
+
+	struct presumed_line shown = source_location_shown(location);
+	return must(json_pack("{so so s{so so} so so so so}", "file", json_text(shown.file), "line",
+			      json_unsigned(shown.line), "as_passed", "file",
+			      json_text(location->file), "line", json_unsigned(location->line),
+			      "text", json_text(location->text), "function",
+			      json_text(location->function), "macro", json_text(location->macro),
+			      "definition", location_json(location->definition)));
 }
 
 json_t *operation_json(const struct traced_operation *operation)

@@ -91,7 +91,7 @@ static const char *foreign_flags(const struct launch_analysis *analysis, const s
 	return must(flags_join(&foreign, arena));
 }
 
-/* Comments out #line directives, so that reports count lines as the application passed them. */
+/* Blanks #line directives, so that reports count lines as the application passed them. */
 static struct program_texts without_line_directives(const struct launch_analysis *analysis,
 						    struct program_texts changed,
 						    struct arena *arena)
@@ -104,15 +104,9 @@ static struct program_texts without_line_directives(const struct launch_analysis
 		const struct program_text *replacement =
 			program_texts_find(&changed, own->build, own->name);
 		struct bytes bytes = replacement ? replacement->bytes : own->bytes;
-		char *copy = must(arena_copy(arena, bytes.data, bytes.size));
 
-		for (char *at = copy; (at = strstr(at, "#line "));)
-			if (at == copy || at[-1] == '\n')
-				memset(at, '/', 2);
-			else
-				at++;
-		texts.items[i] =
-			(struct program_text){own->build, own->name, .bytes = {copy, bytes.size}};
+		texts.items[i] = (struct program_text){
+			own->build, own->name, .bytes = line_directives_blank(bytes, arena)};
 	}
 	return texts;
 }

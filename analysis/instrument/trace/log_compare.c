@@ -231,9 +231,9 @@ static void note_different_code(struct log_comparer *comparer)
 	struct trace *trace = &comparer->found.trace;
 	struct source_location location = code_node_location(a->code, a->node, comparer->arena);
 
-	trace->reason = must(arena_printf(
-		comparer->arena, "the two sides run different code from %s on",
-		source_location_text(&location, comparer->arena)));
+	trace->reason =
+		must(arena_printf(comparer->arena, "the two sides run different code from %s on",
+				  source_location_text(&location, comparer->arena)));
 	if (is_retyped(a, &comparer->readers[OTHER]))
 		trace->retyped = must(arena_copy(comparer->arena, &location, sizeof location));
 }

@@ -117,8 +117,9 @@ def test_the_text_names_both_sides_and_fits_a_screen(racy):
     assert f"{len(RUNS[0])} unordered accesses" in lines[0]
     assert "certain: nothing orders two commands on buffer 1" in lines[1]
     assert f"{WRITE} (command 2, before any launch, queue 1)" in lines[2]
-    assert "launch 0 (consume, argument 0 'in', queue 2)" in lines[3]
-    assert len(lines) <= 11 and "--all" in lines[-1]
+    assert "record --break-at 2" in lines[3]
+    assert "launch 0 (consume, argument 0 'in', queue 2)" in lines[4]
+    assert len(lines) <= 17 and "--all" in lines[-1]
     everything = "\n".join(order_lines(racy, "--all"))
     assert everything.count("certain: ") == len(RUNS[0])
 
