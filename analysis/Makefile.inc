@@ -80,10 +80,10 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/fp_changes.c \
 	analysis/explain/observe/fp_probe.c \
 	analysis/explain/observe/fresh_build.c \
-	analysis/explain/observe/guard_zones.c \
-	analysis/explain/observe/host_layout.c \
 	analysis/explain/observe/governed_line.c \
+	analysis/explain/observe/guard_zones.c \
 	analysis/explain/observe/host_changes.c \
+	analysis/explain/observe/host_layout.c \
 	analysis/explain/observe/id_remap.c \
 	analysis/explain/observe/in_double.c \
 	analysis/explain/observe/inexact_sites.c \
@@ -103,8 +103,8 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/oclgrind_log.c \
 	analysis/explain/observe/operation_repair.c \
 	analysis/explain/observe/other_builds.c \
-	analysis/explain/observe/partial_write.c \
 	analysis/explain/observe/paired_results.c \
+	analysis/explain/observe/partial_write.c \
 	analysis/explain/observe/race_patch.c \
 	analysis/explain/observe/relaid_launch.c \
 	analysis/explain/observe/relaxing_flags.c \
@@ -120,10 +120,10 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/stand_in.c \
 	analysis/explain/observe/stray_access.c \
 	analysis/explain/observe/subset.c \
-	analysis/explain/observe/taint_launch.c \
-	analysis/explain/observe/taint_tracker.c \
 	analysis/explain/observe/swap.c \
 	analysis/explain/observe/swaps.c \
+	analysis/explain/observe/taint_launch.c \
+	analysis/explain/observe/taint_tracker.c \
 	analysis/explain/observe/trace.c \
 	analysis/explain/observe/uninit_buffers.c \
 	analysis/explain/observe/unset_variables.c \
