@@ -101,14 +101,38 @@ static void mark_stale_values(void *context, const struct value_run *run)
 			memset(marker->marks + at, true, size);
 }
 
+/*
+ * A side's outputs with the differing access in memory, since the recorded ones lie in the capture.
+ * NULL if a light capture lacks the bytes.
+ */
+static const struct byte_source *loaded_outputs(const struct launch_analysis *analysis, size_t side)
+{
+	struct byte_source *outputs =
+		must(arena_copy(analysis->scratch, analysis->sides[side].outputs,
+				analysis->launch->command.access_count * sizeof *outputs));
+	struct byte_source *differing = &outputs[analysis->difference->typed_arg.access];
+	struct error ignored;
+
+	if (differing->data)
+		return outputs;
+
+	void *data = must(arena_alloc(analysis->scratch, differing->content.size, 1));
+	if (byte_source_read(differing, 0, data, differing->content.size, &ignored) < 0)
+		return NULL;
+	differing->data = data;
+	return outputs;
+}
+
 /* Marks the differing values that a side has left as they were. NULL if there are none. */
-static const uint8_t *find_stale_values(const struct launch_analysis *analysis, size_t side)
+static const uint8_t *find_stale_values(const struct launch_analysis *analysis,
+					const struct byte_source *const outputs[SIDE_COUNT],
+					size_t side)
 {
 	const struct typed_arg *typed_arg = &analysis->difference->typed_arg;
 	size_t access = typed_arg->access;
 	const struct bytes *input = &analysis->launch->inputs[access];
-	const uint8_t *own = analysis->sides[side].outputs[access].data,
-		      *opposite = analysis->sides[opposite_side(side)].outputs[access].data;
+	const uint8_t *own = outputs[side][access].data,
+		      *opposite = outputs[opposite_side(side)][access].data;
 	uint8_t *marks = must(arena_alloc(analysis->scratch, input->size, 1));
 	uint64_t start = typed_arg->offset;
 
@@ -163,6 +187,11 @@ void observe_unwritten_elements(const struct launch_analysis *analysis,
 
 	if (!difference_is_beyond_rounding(difference) || difference->text)
 		return;
+
+	const struct byte_source *outputs[SIDE_COUNT] = {loaded_outputs(analysis, REFERENCE),
+							 loaded_outputs(analysis, OTHER)};
+	if (!outputs[REFERENCE] || !outputs[OTHER])
+		return;
 	fact->fact.answer = ANSWER_NO;
 	for (unsigned side = 0; side < SIDE_COUNT && !IS_YES(fact); side++) {
 		const struct side_result *own = &analysis->sides[side];
@@ -171,9 +200,9 @@ void observe_unwritten_elements(const struct launch_analysis *analysis,
 			continue;
 
 		struct unwritten_bytes bytes = {analysis, &own->setup, difference->typed_arg.access,
-						find_stale_values(analysis, side),
-						analysis->sides[opposite_side(side)].outputs};
-		if (!bytes.marks || !accounts_for_difference(&bytes, own->outputs) ||
+						find_stale_values(analysis, outputs, side),
+						outputs[opposite_side(side)]};
+		if (!bytes.marks || !accounts_for_difference(&bytes, outputs[side]) ||
 		    !keeps_patterns(&bytes))
 			continue;
 		fact->fact.answer = ANSWER_YES;

@@ -1,5 +1,6 @@
 /* build-flag, and an edited source. */
 #include "lib/program/flag_meaning.h"
+#include "tools/explain/wording/non_finite.h"
 #include "tools/explain/wording/wording.h"
 
 const char flag_effect_title[] = "a comparison of flags";
@@ -94,6 +95,8 @@ void word_build_flag(struct wording *wording, const struct finding *finding)
 	const struct flag_effect_fact *fact = known_flag_effect(finding->facts, PAIR_GIVEN, 0);
 	const char *flags = string_set_join(&finding->flags, wording->arena);
 
+	if (word_flag_behind_non_finite(wording, finding))
+		return;
 	if (finding->form >= ROUNDING_FIXED) {
 		word_rounding(wording, finding);
 		return;
