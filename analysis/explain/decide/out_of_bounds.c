@@ -28,6 +28,23 @@ static enum grade grade_of_stray(const struct decision *decision,
 	return GRADE_LIKELY;
 }
 
+/*
+ * A device may miscompile the checked build, most often around barriers. If Oclgrind ran the same
+ * work-item and saw nothing, the checked build is not believed.
+ */
+static bool oclgrind_refutes(struct decision *decision, const struct stray_access_fact *stray,
+			     const struct guard_zones_fact *guards)
+{
+	if (IS_YES(guards) || stray->target >= STRAY_INNER_ARRAY ||
+	    !may_use(ask_kernel_use(decision, 0), USES_BARRIERS))
+		return false;
+
+	const struct oclgrind_result *result = &ask_oclgrind_sample(decision)->result;
+	bool is_first_item = !stray->work_item[0] && !stray->work_item[1] && !stray->work_item[2];
+	return result->has_finished && (oclgrind_is_whole(result) || is_first_item) &&
+	       !oclgrind_reported(result, REPORT_BAD_READ, REPORT_BAD_INDEX);
+}
+
 static void conclude_checked(struct decision *decision, const struct stray_access_fact *stray,
 			     const struct guard_zones_fact *guards)
 {
@@ -113,7 +130,7 @@ void decide_out_of_bounds(struct decision *decision)
 	const struct guard_zones_fact *guards = ask_guard_zones(decision, GUARDS_AS_RECORDED);
 	const struct stray_access_fact *stray = ask_stray_access(decision, 0);
 
-	if (IS_YES(stray)) {
+	if (IS_YES(stray) && !oclgrind_refutes(decision, stray, guards)) {
 		conclude_checked(decision, stray, guards);
 		return;
 	}

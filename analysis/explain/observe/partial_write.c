@@ -22,7 +22,8 @@ static void add_number(struct taint_tracker *tracker, struct partial_write *part
 
 /* Lengths of rows, and marks of the elements that count, add up to what was written. */
 static void add_sum(struct taint_tracker *tracker, struct partial_write *partial,
-		    const struct typed_arg *typed_arg, const uint8_t *bytes)
+		    enum number_source source, const struct typed_arg *typed_arg,
+		    const uint8_t *bytes)
 {
 	const struct type *leaf = type_uniform(typed_arg->type);
 	uint64_t sum = 0, last = 0;
@@ -31,9 +32,9 @@ static void add_sum(struct taint_tracker *tracker, struct partial_write *partial
 		return;
 	for (uint64_t at = 0; at + leaf->size <= typed_arg->size; at += leaf->size)
 		sum += last = value_load(leaf, bytes + typed_arg->offset + at);
-	add_number(tracker, partial, NUMBER_DERIVED, sum);
+	add_number(tracker, partial, source, sum);
 	/* A scan ends in the total. */
-	add_number(tracker, partial, NUMBER_DERIVED, last);
+	add_number(tracker, partial, NUMBER_GIVEN, last);
 }
 
 static void add_counts(struct taint_tracker *tracker, struct partial_write *partial,
@@ -56,7 +57,7 @@ static void add_counts(struct taint_tracker *tracker, struct partial_write *part
 	     at += COUNT_SIZE)
 		add_number(tracker, partial, NUMBER_COUNTER, load_word(bytes + at, COUNT_SIZE));
 	if (first_argument_in_access(analysis, access, &typed_arg))
-		add_sum(tracker, partial, &typed_arg, bytes);
+		add_sum(tracker, partial, is_made ? NUMBER_MADE : NUMBER_GIVEN, &typed_arg, bytes);
 }
 
 /* A scalar argument may give a length; two may give a width and a height. */
@@ -76,7 +77,7 @@ static void add_scalars(struct taint_tracker *tracker, struct partial_write *par
 	}
 	for (size_t i = first, end = partial->number_count; i < end; i++)
 		for (size_t j = first; j < i; j++)
-			add_number(tracker, partial, NUMBER_DERIVED,
+			add_number(tracker, partial, NUMBER_GIVEN,
 				   partial->numbers[i].value * partial->numbers[j].value);
 }
 
@@ -104,7 +105,7 @@ const struct partial_write *partial_write_describe(struct taint_tracker *tracker
 					  .has_rows = command->launch.dimensions > 1,
 					  .is_guarded = is_guarded > 0};
 	if (ndrange_items(command->launch.local, command->launch.dimensions) > 1)
-		add_number(tracker, partial, NUMBER_DERIVED, ndrange_groups(&command->launch));
+		add_number(tracker, partial, NUMBER_MADE, ndrange_groups(&command->launch));
 	for (size_t i = 0; i < command->access_count; i++)
 		add_counts(tracker, partial, analysis, i, &outputs[i]);
 	add_scalars(tracker, partial, command);
@@ -174,7 +175,9 @@ static bool describes(const struct partial_write *partial, struct stated_number 
 	if (is_list && number.source == NUMBER_COUNTER)
 		return counts_records(partial, number.value, extent->total) ||
 		       counts_records(partial, number.value, extent->total - COUNT_SIZE);
-	return counts(partial, number.value, extent->total) ||
+	/* A mask that the host gave also adds up to what was written, but leaves holes behind. */
+	return ((is_list || number.source >= NUMBER_MADE) &&
+		counts(partial, number.value, extent->total)) ||
 	       (has_rows && counts(partial, number.value, extent->last_length));
 }
 

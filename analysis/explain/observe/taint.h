@@ -23,11 +23,12 @@ struct stated_number {
 	enum number_source {
 		/* The host passed the number by value. */
 		NUMBER_ARGUMENT,
-		/* The launch left it in memory, so it may count records of several values each. */
+		/* A product of two of those, or the sum or the end of a buffer. */
+		NUMBER_GIVEN,
+		/* The sum of a buffer that the launch wrote, or its number of work-groups. */
+		NUMBER_MADE,
+		/* A counter that the launch left, which may count records of several values. */
 		NUMBER_COUNTER,
-		/* A product of two arguments, the sum or end of a buffer, or the number of groups.
-		 */
-		NUMBER_DERIVED,
 	} source;
 	uint64_t value;
 };

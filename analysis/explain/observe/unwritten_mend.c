@@ -1,10 +1,11 @@
 /*
  * Finds out why a launch leaves elements out, by changing one thing at a time until it stores them:
- * the range, then the step or the limit of a loop, then a condition. A change counts only if all
+ * the step or the limit of a loop, then the range, then a condition. A change counts only if all
  * other results stay as they are, and nothing is written outside a buffer.
  */
 #include <math.h>
 
+#include "analysis/explain/observe/kernel_use.h"
 #include "analysis/explain/observe/ndrange.h"
 #include "analysis/explain/observe/oclgrind.h"
 #include "analysis/explain/observe/source_search.h"
@@ -118,6 +119,7 @@ static bool try_range(struct mender *mender, size_t dimension, uint64_t size)
 	if (is_ragged)
 		memset(range.local, 0, sizeof range.local);
 	if (size <= recorded->global[dimension] ||
+	    (is_ragged && kernel_may_use(analysis, USES_GROUPS)) ||
 	    !try_mend(mender, STORE_MEND_RANGE, (struct variation){.range = &range}))
 		return false;
 	part->before = ndrange_text(recorded->global, range.dimensions, analysis->result_arena);
@@ -265,8 +267,10 @@ static bool try_condition(struct mender *mender, const struct syntax_node *state
 static bool try_statements(struct mender *mender,
 			   bool (*try_statement)(struct mender *, const struct syntax_node *))
 {
-	const struct syntax *syntax = &mender->code->syntax;
+	if (!mender->code)
+		return false;
 
+	const struct syntax *syntax = &mender->code->syntax;
 	mender->edits = 0;
 	for (size_t i = syntax->node_count; i--;) {
 		const struct syntax_node *node = syntax->nodes[i];
@@ -309,8 +313,8 @@ void unwritten_mend(const struct unwritten_bytes *bytes, struct unwritten_part *
 		oclgrind_locate_access(analysis, bytes->access, REPORT_BAD_WRITE, 0, UINT64_MAX);
 	if (!part->location.line && mender.code)
 		part->location = last_use(&mender);
-	if (!mender.plain.outputs || try_ranges(&mender) || !mender.code)
+	if (!mender.plain.outputs || try_statements(&mender, try_strides) ||
+	    try_statements(&mender, try_limit) || try_ranges(&mender))
 		return;
-	if (!try_statements(&mender, try_strides) && !try_statements(&mender, try_limit))
-		try_statements(&mender, try_condition);
+	try_statements(&mender, try_condition);
 }
