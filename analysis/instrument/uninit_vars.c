@@ -15,7 +15,7 @@ static bool is_in_local_memory(const struct syntax_node *declaration)
 }
 
 static struct uninit_var describe_variable(const struct code *code, const struct syntax_node *node,
-					   bool is_local, struct arena *arena)
+					   struct arena *arena)
 {
 	size_t offset = node->kind == CXCursor_VarDecl ? node->declaration : node->value;
 	struct token name = peek_nonblank(syntax_scan(&code->syntax, offset, node->end));
@@ -23,7 +23,6 @@ static struct uninit_var describe_variable(const struct code *code, const struct
 	return (struct uninit_var){
 		must(arena_copy(arena, name.text, name.length)),
 		code_location(code, offset, arena),
-		is_local,
 		.declaration = node,
 		.name_offset = offset,
 	};
@@ -42,7 +41,7 @@ struct uninit_vars code_uninit_vars(const struct code *code, bool is_local, stru
 			continue;
 
 		struct uninit_var variable =
-			describe_variable(code, &syntax->kernel->parameters[i], true, arena);
+			describe_variable(code, &syntax->kernel->parameters[i], arena);
 		variable.argument_size = command->arguments[i].size;
 		*APPEND(arena, variables.items, variables.count) = variable;
 	}
@@ -52,7 +51,7 @@ struct uninit_vars code_uninit_vars(const struct code *code, bool is_local, stru
 		if (node->kind == CXCursor_VarDecl && !node_initialiser(node) &&
 		    is_in_local_memory(node) == is_local)
 			*APPEND(arena, variables.items, variables.count) =
-				describe_variable(code, node, is_local, arena);
+				describe_variable(code, node, arena);
 	}
 	return variables;
 }
@@ -94,29 +93,48 @@ static void fill_local(struct patcher *patcher, const struct uninit_var *variabl
 		variable->argument_size ? "" : "&", variable->name, byte);
 }
 
-static void zero_private(struct patcher *patcher, const struct uninit_var *variable)
-{
-	const struct syntax_node *declaration = variable->declaration;
-	bool had_failed = patcher->has_failed;
-
-	patcher_replace(patcher, declaration->end, declaration->end, " = %s",
-			declaration->leaf ? "0" : "{0}");
-	/* A variable inside a macro stays as it is, since it may be innocent. */
-	patcher->has_failed = had_failed;
-}
-
-struct program_texts code_initialise_vars(const struct code *code, struct uninit_vars variables,
+struct program_texts code_fill_local_vars(const struct code *code, struct uninit_vars variables,
 					  const bool *chosen, uint8_t byte, struct arena *arena)
 {
 	struct patcher patcher = {code, .arena = arena};
 
-	for (size_t i = 0; i < variables.count; i++) {
-		if (chosen[i] && variables.items[i].is_local)
+	for (size_t i = 0; i < variables.count; i++)
+		if (chosen[i])
 			fill_local(&patcher, &variables.items[i], byte);
-		else if (chosen[i])
-			zero_private(&patcher, &variables.items[i]);
-	}
 	return patcher_apply(&patcher);
+}
+
+/* The mark is small, so that it does little harm as an index or a count. */
+static void mark_private(struct patcher *patcher, const struct syntax_node *declaration)
+{
+	const char *text = patcher->code->syntax.text.data;
+	const char *bracket = memchr(text + declaration->declaration, ']',
+				     declaration->end - declaration->declaration);
+	bool is_flat_array = declaration->array_length && bracket == text + declaration->end - 1;
+
+	if (declaration->leaf)
+		patcher_replace(patcher, declaration->end, declaration->end, " = 3");
+	else if (is_flat_array && declaration->size <= sizeof(uint64_t) && !declaration->record)
+		patcher_replace(patcher, declaration->end, declaration->end,
+				" = {[0 ... %" PRIu64 "] = 3}", declaration->array_length - 1);
+}
+
+struct program_texts code_zero_private_vars(const struct code *code, struct uninit_vars variables,
+					    const bool *chosen, bool marks_others,
+					    struct arena *arena)
+{
+	struct patcher patcher = {code, .arena = arena};
+
+	for (size_t i = 0; i < variables.count; i++) {
+		const struct syntax_node *declaration = variables.items[i].declaration;
+
+		if (chosen[i])
+			patcher_replace(&patcher, declaration->end, declaration->end, " = %s",
+					declaration->leaf ? "0" : "{0}");
+		else if (marks_others)
+			mark_private(&patcher, declaration);
+	}
+	return text_edits_apply(patcher.items, patcher.count, arena);
 }
 
 enum use {

@@ -77,23 +77,31 @@ static const struct oclgrind_report *lost_store(const struct oclgrind_result *re
 	return find_race(result, REPORT_WRITE_WRITE_RACE, REPORTED_LOCAL);
 }
 
-/* One line stores different values in one place, which the work-items also read. */
+/* Whether work-items have also read the place in which they store different values. */
+static bool is_update(const struct oclgrind_result *result, const struct oclgrind_report *stores)
+{
+	for (size_t i = 0; i < result->report_count; i++) {
+		const struct oclgrind_report *read = &result->reports[i];
+
+		if (read->kind == REPORT_READ_WRITE_RACE && read->space == stores->space &&
+		    writing_line(read) == writing_line(stores) &&
+		    reading_line(read) <= MAX(reading_line(stores), writing_line(stores)))
+			return true;
+	}
+	return false;
+}
+
+/* Two lines that store in one place of local memory are phases of the kernel, not updates. */
 static const struct oclgrind_report *lost_update(const struct oclgrind_result *result)
 {
 	for (size_t i = 0; i < result->report_count; i++) {
 		const struct oclgrind_report *stores = &result->reports[i];
 
-		if (stores->kind != REPORT_WRITE_WRITE_RACE ||
-		    reading_line(stores) != writing_line(stores))
-			continue;
-		for (size_t j = 0; j < result->report_count; j++) {
-			const struct oclgrind_report *read = &result->reports[j];
-
-			if (read->kind == REPORT_READ_WRITE_RACE && read->space == stores->space &&
-			    writing_line(read) == writing_line(stores) &&
-			    reading_line(read) <= writing_line(read))
-				return stores;
-		}
+		if (stores->kind == REPORT_WRITE_WRITE_RACE &&
+		    (stores->space == REPORTED_GLOBAL ||
+		     reading_line(stores) == writing_line(stores)) &&
+		    is_update(result, stores))
+			return stores;
 	}
 	return NULL;
 }

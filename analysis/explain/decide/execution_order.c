@@ -29,6 +29,8 @@ static void conclude_atomics(struct decision *decision, const struct device_orde
 	 */
 	if (!is_checked && repeats->fact.effect && difference_is_beyond_rounding(effect))
 		grade = GRADE_POSSIBLE;
+	if (!surely_uses(ask_kernel_use(decision, 0), USES_ATOMICS))
+		grade = GRADE_POSSIBLE;
 	if (!can_cause_symptom(decision, order, effect))
 		grade = GRADE_LATENT;
 

@@ -56,6 +56,23 @@ static bool follow_up_private(struct decision *decision, const struct oclgrind_f
 	return IS_YES(contents) || (report && contents->ends_reports);
 }
 
+/* That takes two builds, which only a symptom or a kernel that Oclgrind cannot run is worth. */
+static bool follow_up_private_on_device(struct decision *decision,
+					const struct oclgrind_fact *oclgrind)
+{
+	if (oclgrind->result.has_finished && !has_gross_symptom(decision))
+		return false;
+
+	const struct private_contents_fact *contents =
+		ask_private_contents(decision, CONTENTS_ON_CHECK_SIDE);
+	if (IS_YES(contents))
+		name_variables(decision,
+			       conclude_unset(decision, UNINIT_PRIVATE, GRADE_PROVEN, oclgrind,
+					      &contents->fact),
+			       CONTENTS_ON_CHECK_SIDE);
+	return IS_YES(contents);
+}
+
 /* Without a report from Oclgrind, the dependence could also come from the order of atomics. */
 static void follow_up_local_on_device(struct decision *decision,
 				      const struct oclgrind_fact *oclgrind)
@@ -114,10 +131,14 @@ void decide_uninitialized_memory(struct decision *decision)
 	/* What a bad read returns would seem to depend on any contents. */
 	if (oclgrind_reported(result, REPORT_BAD_READ, REPORT_BAD_READ))
 		return;
-	if (reported_uninit(result) || (result->has_finished && !result->checks_uninit))
+	if (reported_uninit(result) || (result->has_finished && !result->checks_uninit)) {
 		follow_up_unset_variables(decision, oclgrind);
-	else if ((!result->has_finished ||
-		  (IS_YES(decision->sides) && !oclgrind_is_whole(result))) &&
-		 may_use(ask_kernel_use(decision, 0), USES_LOCAL_MEMORY))
+		return;
+	}
+	if (oclgrind_is_whole(result) || (result->has_finished && !IS_YES(decision->sides)))
+		return;
+	/* Oclgrind has seen little or nothing, so the device itself is tried. */
+	if (!follow_up_private_on_device(decision, oclgrind) &&
+	    may_use(ask_kernel_use(decision, 0), USES_LOCAL_MEMORY))
 		follow_up_local_on_device(decision, oclgrind);
 }

@@ -21,8 +21,11 @@ struct stale_local_fact {
 	STALE_LOCAL_FIELDS
 };
 
+/* In place of a scope: the whole launch on the check side, without the optimiser. */
+#define CONTENTS_ON_CHECK_SIDE SCOPES
+
 /*
- * Does Oclgrind's result change, or does an access stray, if private variables start with other
+ * Does the result change, or does an access stray, if private variables start with other
  * contents? In this and the following questions the variant is an enum oclgrind_scope.
  */
 #define PRIVATE_CONTENTS_FIELDS \
@@ -35,9 +38,6 @@ struct private_contents_fact {
 	struct fact fact;
 	PRIVATE_CONTENTS_FIELDS
 };
-
-/* In place of a scope: the whole launch on the check side, without the optimiser. */
-#define CONTENTS_ON_CHECK_SIDE SCOPES
 
 /* Does the result change grossly if the kernel begins by filling its local memory with patterns? */
 #define LOCAL_CONTENTS_FIELDS FIELD(const char *, device)

@@ -44,7 +44,8 @@ struct sync_patch sync_patch_on_sides(const struct launch_analysis *analysis,
 	if (is_oclgrind(analysis, &analysis->check_side.setup))
 		patch.remedy = (struct remedy){true, .patch = source_patch(analysis, NULL, texts)};
 	else
-		patch.remedy = remedy_from_variation(analysis, &analysis->check_side.setup, &variation);
+		patch.remedy =
+			remedy_from_variation(analysis, &analysis->check_side.setup, &variation);
 	if (has_symptom)
 		patch.remedy.agreement = tested.agreement;
 	if (tested.has_effect[REFERENCE] || tested.has_effect[OTHER])
@@ -93,7 +94,7 @@ static void collect_lines(struct patch_search *search)
 		if (!report_is_race(race))
 			continue;
 		search->crosses_groups |= !race->is_within_group;
-		search->has_rival_stores |= is_one_line && race->kind == REPORT_WRITE_WRITE_RACE;
+		search->has_rival_stores |= race->kind == REPORT_WRITE_WRITE_RACE;
 		for (size_t j = 0; j < COUNT_OF(race->entities); j++)
 			add_line(search, race->entities[j].location,
 				 is_one_line && race->kind == REPORT_READ_WRITE_RACE);

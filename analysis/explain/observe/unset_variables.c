@@ -23,6 +23,7 @@ struct variable_search {
 	const struct code *code;
 	/* NULL for the check side. */
 	const struct oclgrind_run *base;
+	bool is_local;
 	struct uninit_vars variables;
 	/* The result if all these variables start as zero. */
 	const struct byte_source *of_zeros;
@@ -33,7 +34,8 @@ static struct variable_search search_for(const struct launch_analysis *analysis,
 					 const struct fact *fact, bool is_local)
 {
 	struct variable_search search = {
-		analysis, .code = analysis_code(analysis, &analysis->check_side.setup, NULL)};
+		analysis, .code = analysis_code(analysis, &analysis->check_side.setup, NULL),
+		.is_local = is_local};
 
 	if ((uint8_t)fact->question.variant != CONTENTS_ON_CHECK_SIDE) {
 		search.base = oclgrind_run_behind(analysis, fact);
@@ -55,8 +57,46 @@ static bool *all_variables(const struct variable_search *search)
 static struct program_texts initialised(const struct variable_search *search, const bool *chosen,
 					uint8_t byte)
 {
-	return code_initialise_vars(search->code, search->variables, chosen, byte,
-				    search->analysis->scratch);
+	struct arena *arena = search->analysis->scratch;
+
+	if (search->is_local)
+		return code_fill_local_vars(search->code, search->variables, chosen, byte, arena);
+	return code_zero_private_vars(search->code, search->variables, chosen, false, arena);
+}
+
+/* A miscompiled kernel can read memory where its source does not, hence no optimiser. */
+static const struct byte_source *run_on_check_side(const struct launch_analysis *analysis,
+						   struct program_texts texts)
+{
+	struct variation variation = {.added_flags = OPT_DISABLE, .texts = texts};
+
+	return texts.count ? analysis_outputs(analysis, &analysis->check_side.setup, &variation)
+			   : NULL;
+}
+
+/* No other compiler has Clang's option, so the source gives the other variables their contents. */
+static const struct byte_source *run_marked(const struct variable_search *search,
+					    const bool *zeroed)
+{
+	return run_on_check_side(search->analysis,
+				 code_zero_private_vars(search->code, search->variables, zeroed,
+							true, search->analysis->scratch));
+}
+
+/* A kernel whose result varies anyway would seem to depend on the contents. */
+static void mark_on_check_side(const struct variable_search *search, struct fact *fact)
+{
+	const struct launch_analysis *analysis = search->analysis;
+	const bool *none =
+		must(arena_alloc(analysis->scratch, search->variables.count, sizeof *none));
+	const struct byte_source *of_zeros = run_marked(search, all_variables(search));
+	const struct byte_source *marked = of_zeros ? run_marked(search, none) : NULL;
+
+	if (!marked ||
+	    !analysis_same(analysis, of_zeros, run_marked(search, all_variables(search))))
+		return;
+	fact->effect = analysis_difference(analysis, of_zeros, marked);
+	fact->answer = yes_or_no(difference_is_beyond_rounding(fact->effect));
 }
 
 /* A pattern that is taken for an index or a count leads astray. */
@@ -83,6 +123,12 @@ void observe_private_contents(const struct launch_analysis *analysis,
 
 	if (search.code && code_is_fully_parsed(search.code) && !search.variables.count) {
 		fact->fact.answer = ANSWER_NO;
+		return;
+	}
+
+	if (!base) {
+		if (search.variables.count)
+			mark_on_check_side(&search, &fact->fact);
 		return;
 	}
 
@@ -114,7 +160,6 @@ struct filled_run {
 	bool has_strayed;
 };
 
-/* A miscompiled kernel can read local memory where its source does not, hence no optimiser. */
 static struct filled_run run_filled(const struct variable_search *search, const bool *chosen,
 				    uint8_t byte)
 {
@@ -129,9 +174,7 @@ static struct filled_run run_filled(const struct variable_search *search, const 
 
 		return (struct filled_run){run.outputs, newly_strays(search->base, &run)};
 	}
-	variation.added_flags = OPT_DISABLE;
-	return (struct filled_run){
-		analysis_outputs(analysis, &analysis->check_side.setup, &variation), false};
+	return (struct filled_run){run_on_check_side(analysis, variation.texts), false};
 }
 
 /* Do the contents of the chosen local variables matter? */
@@ -173,6 +216,9 @@ static bool zeros_suffice(void *context, const bool *chosen)
 
 	if (!variation.texts.count || search->trials++ >= MAX_TRIALS)
 		return false;
+	if (!search->base)
+		return analysis_same(search->analysis, search->of_zeros,
+				     run_marked(search, chosen));
 
 	struct oclgrind_run mended =
 		oclgrind_repeat_unchecked(search->analysis, *search->base, &variation, 0);
@@ -198,6 +244,8 @@ static bool choose_local(struct variable_search *search, bool *chosen)
 
 static bool choose_private(struct variable_search *search, bool *chosen)
 {
+	if (!search->base)
+		search->of_zeros = run_marked(search, chosen);
 	if (!zeros_suffice(search, chosen))
 		return false;
 	subset_minimise(chosen, search->variables.count, zeros_suffice, search);
