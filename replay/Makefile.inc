@@ -42,6 +42,7 @@ libengine_a_SOURCES += \
 	replay/runner/worker/executor_program.c \
 	replay/runner/worker/executor_resident.c \
 	replay/runner/worker/job.c \
+	replay/runner/worker/rgba_image.c \
 	replay/runner/worker/staging.c \
 	replay/runner/worker/worker.c \
 	replay/runner/worker_pool.c \

@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #include "replay/runner/policy.h"
+#include "replay/runner/worker/rgba_image.h"
 
 struct cached_plan {
 	struct cached_plan *next;
@@ -204,6 +205,13 @@ static int make_plan(struct runner *runner, struct prepared_launch *launch,
 	return plan_launch(plan, &planner, &launch->command, &launch->arena, err);
 }
 
+static void use_rgba_images(struct launch_job *job)
+{
+	for (size_t i = 0; i < job->block_count; i++)
+		job->blocks[i].is_rgba = job->blocks[i].kind == BLOCK_IMAGE &&
+					 rgba_can_stand_in(&job->blocks[i].image);
+}
+
 /* NULL if the capture is damaged. */
 static struct plan *plan_for(struct runner *runner, struct prepared_launch *launch,
 			     const struct setup *setup)
@@ -222,6 +230,8 @@ static struct plan *plan_for(struct runner *runner, struct prepared_launch *laun
 		runner_fail(runner, &err);
 		return NULL;
 	}
+	if (setup->target == launch->rgba_target)
+		use_rgba_images(&cached->plan.job);
 	launch->plans = cached;
 	return &cached->plan;
 }

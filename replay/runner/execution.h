@@ -24,6 +24,9 @@ struct prepared_launch {
 	/* For each access: the recorded output. NULL if the recorded launch did not finish. */
 	const struct byte_source *outputs;
 
+	/* The target on which CL_RGBA images stand in for those of other orders, or NULL. */
+	const struct target *rgba_target;
+	/* After a change to the members above, this must be set to NULL. */
 	struct cached_plan *plans;
 	struct arena arena;
 };

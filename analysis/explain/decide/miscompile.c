@@ -16,7 +16,9 @@
 	(CAUSE(OUT_OF_BOUNDS) | CAUSE(DATA_RACE) | CAUSE(UNINITIALIZED_MEMORY) | \
 	 CAUSE(UNDEFINED_OPERATION))
 /* What these give is up to the implementation, so being outvoted on them proves nothing. */
-#define OPEN_FEATURES (USES_APPROXIMATIONS | USES_IMAGE_READS | USES_SUB_GROUPS | USES_ATOMICS)
+#define OPEN_FEATURES (USES_APPROXIMATIONS | USES_SUB_GROUPS | USES_ATOMICS)
+/* So is how a sampler filters, but no known device's filter errs by this part of the peak. */
+#define BEYOND_FILTERING 0.1
 
 /* Whether every check of the kernel was made, at least on a sample, and found nothing. */
 static bool is_kernel_cleared(struct decision *decision)
@@ -110,23 +112,50 @@ static bool is_mended(struct decision *decision, size_t side)
 	return IS_YES(unoptimised) && unoptimised->is_steady && unoptimised->matches_opposite;
 }
 
-static bool is_outvoted(struct decision *decision, size_t side)
+/* Without its unoptimised build as a witness, it takes two others, and a kernel that leaves nothing
+ * open. */
+static bool is_outvoted(struct decision *decision, size_t side, long votes)
 {
-	const struct opinions_fact *poll = ask_opinions(decision, 0);
-	const struct rounding_reach_fact *reach = ask_rounding_reach(decision, 0);
-	bool is_reach_known = reach->fact.answer != ANSWER_NOT_MEASURED;
-	long votes = votes_against(decision, poll, side);
+	const struct kernel_use_fact *use = ask_kernel_use(decision, 0);
 
-	if (poll->fact.answer == ANSWER_NOT_MEASURED || votes < 0)
+	if (may_use(use, USES_IMAGE_READS) &&
+	    difference_error(decision->sides->fact.effect) < BEYOND_FILTERING)
 		return false;
-	/* If the effect of rounding is unknown, any error that is not large is left to it. */
-	if (is_mended(decision, side))
-		return is_reach_known ||
-		       (votes && difference_error(decision->sides->fact.effect) >= SEVERITY_LARGE);
-	return votes >= 2 && is_reach_known &&
-	       !may_use(ask_kernel_use(decision, 0), OPEN_FEATURES) &&
+	return votes >= 2 && !may_use(use, OPEN_FEATURES) &&
 	       !(side == REFERENCE && decision->sides->is_unreproduced) &&
 	       !trace_begins_lawfully(ask_trace(decision, 0));
+}
+
+/* How sure it is that the side's result is the wrong one; GRADES if it need not be. */
+static enum grade grade_of_suspect(struct decision *decision, size_t side)
+{
+	const struct difference *difference = decision->sides->fact.effect;
+	const struct trace_fact *trace = ask_trace(decision, 0);
+	bool is_beyond_rounding = has_wrong_operation(trace, side);
+
+	if (!is_beyond_rounding) {
+		if (!difference_is_beyond_rounding(difference) ||
+		    has_wrong_operation(trace, !side) || IS_YES(ask_rounding_reach(decision, 0)))
+			return GRADES;
+		is_beyond_rounding = IS_NO(ask_rounding_reach(decision, 0));
+	}
+
+	const struct opinions_fact *poll = ask_opinions(decision, 0);
+	long votes = votes_against(decision, poll, side);
+	if (poll->fact.answer == ANSWER_NOT_MEASURED || votes < 0)
+		return GRADES;
+	if (is_mended(decision, side)) {
+		if (is_beyond_rounding)
+			return GRADE_LIKELY;
+		/* If the effect of rounding is unknown, any error that is not large is left to it.
+		 */
+		return votes && difference_error(difference) >= SEVERITY_LARGE ? GRADE_POSSIBLE
+									       : GRADES;
+	}
+	if (!is_beyond_rounding || !is_outvoted(decision, side, votes))
+		return GRADES;
+	return may_use(ask_kernel_use(decision, 0), USES_IMAGE_READS) ? GRADE_POSSIBLE
+								      : GRADE_LIKELY;
 }
 
 /* Sides that part at an operation which both do lawfully are left to the remedies for rounding. */
@@ -136,26 +165,11 @@ static bool is_left_to_rounding(struct decision *decision)
 
 	if (!trace_begins_lawfully(ask_trace(decision, 0)))
 		return false;
-	if (decision->pair == PAIR_UNOPTIMISED)
+	if (decision->pair == PAIR_UNOPTIMISED ||
+	    !difference_is_beyond_rounding(decision->sides->fact.effect))
 		return true;
 	decide_on_pair(decision, decision->pair, ROUNDING_CAUSES);
 	return decision->findings.count > known;
-}
-
-/* The side whose result is wrong beyond rounding, and is outvoted; or SIDE_COUNT. */
-static size_t find_suspect(struct decision *decision)
-{
-	const struct sides_fact *sides = decision->sides;
-	bool is_gross = difference_is_beyond_rounding(sides->fact.effect) &&
-			!IS_YES(ask_rounding_reach(decision, 0));
-
-	if (is_gross && is_left_to_rounding(decision))
-		return SIDE_COUNT;
-	for (size_t side = SIDE_COUNT; side-- > (sides->is_expected_file ? OTHER : REFERENCE);)
-		if ((is_gross || has_wrong_operation(ask_trace(decision, 0), side)) &&
-		    is_outvoted(decision, side))
-			return side;
-	return SIDE_COUNT;
 }
 
 static void judge_difference(struct decision *decision)
@@ -167,18 +181,20 @@ static void judge_difference(struct decision *decision)
 	     !(is_mended(decision, OTHER) || is_mended(decision, REFERENCE))))
 		return;
 
-	size_t side = find_suspect(decision);
-	if (side == SIDE_COUNT)
-		return;
-
-	const struct rounding_reach_fact *reach = ask_rounding_reach(decision, 0);
 	const struct trace_fact *trace = ask_trace(decision, 0);
-	if (!trace->fact.owner || !keeps_to_defined_operations(decision, trace))
+	if (!trace->fact.owner || is_left_to_rounding(decision))
 		return;
 
-	bool is_guess =
-		reach->fact.answer == ANSWER_NOT_MEASURED && !has_wrong_operation(trace, side);
-	struct finding *finding = accuse(decision, side, is_guess ? GRADE_POSSIBLE : GRADE_LIKELY);
+	size_t side = OTHER;
+	enum grade grade = grade_of_suspect(decision, OTHER);
+	if (grade == GRADES && !decision->sides->is_expected_file) {
+		side = REFERENCE;
+		grade = grade_of_suspect(decision, REFERENCE);
+	}
+	if (grade == GRADES || !keeps_to_defined_operations(decision, trace))
+		return;
+
+	struct finding *finding = accuse(decision, side, grade);
 	if (!finding)
 		return;
 	cite_operation(decision, finding, trace,

@@ -11,6 +11,11 @@ static bool lacks_group_size(const struct execution *result)
 	       result->status == CL_INVALID_WORK_ITEM_SIZE;
 }
 
+static bool lacks_feature(const struct execution *result)
+{
+	return result->was_built && result->kind == OUTCOME_UNSUPPORTED;
+}
+
 static struct execution execute_as_given(const struct launch_analysis *analysis,
 					 const struct target *target)
 {
@@ -44,6 +49,25 @@ static struct execution try_any_group_size(struct launch_analysis *analysis, str
 	return result;
 }
 
+static struct execution try_rgba_images(struct launch_analysis *analysis, struct execution first)
+{
+	struct prepared_launch *launch = analysis->launch;
+
+	launch->rgba_target = analysis->sides[OTHER].setup.target;
+	launch->plans = NULL;
+
+	struct execution result = execute_as_given(analysis, launch->rgba_target);
+	if (lacks_feature(&result)) {
+		launch->rgba_target = NULL;
+		launch->plans = NULL;
+		return first;
+	}
+	notes_add(&analysis->explainer->explanation->notes,
+		  "%s: %s lacks an image format, so it was given the same pixels as CL_RGBA",
+		  launch->kernel->name, device_title(&launch->rgba_target->device));
+	return result;
+}
+
 /* Oclgrind is slow, so it comes last. Returns NULL if no device can execute the launch. */
 static const struct target *find_able_target(const struct launch_analysis *analysis,
 					     struct execution *result)
@@ -67,22 +91,21 @@ static const struct target *find_able_target(const struct launch_analysis *analy
 
 static struct execution try_other_devices(struct launch_analysis *analysis, struct execution first)
 {
-	const struct side *given = analysis->explainer->settings.side;
-	const struct target *lacking = analysis->sides[OTHER].setup.target;
-	bool is_chosen = given->device || given->icd;
+	struct explainer *explainer = analysis->explainer;
+	const char *lacking = device_title(&analysis->sides[OTHER].setup.target->device);
 	struct execution result;
 	const struct target *able = find_able_target(analysis, &result);
 
 	if (!able)
 		return first;
-	notes_add(&analysis->explainer->explanation->notes, "%s: %s on %s, since on %s, %s",
-		  analysis->launch->kernel->name, is_chosen ? "checked" : "compared and checked",
-		  device_title(&able->device), device_title(&lacking->device), first.reason);
+	notes_add(&explainer->explanation->notes, "%s: examined on %s, since %s cannot run it",
+		  analysis->launch->kernel->name, device_title(&able->device), lacking);
+	/* That the stand-in agrees with the recording is no pass for the device that it replaces.
+	 */
+	analysis->sides[REFERENCE].reason = analysis_printf(analysis, "%s", first.reason);
 	analysis->check_side.setup.target = able;
 	analysis->check_side.name = device_title(&able->device);
-	if (is_chosen)
-		return first;
-	analysis_set_other_side(analysis, (struct setup){able, &analysis->explainer->other});
+	analysis_set_other_side(analysis, (struct setup){able, &explainer->other});
 	return result;
 }
 
@@ -112,10 +135,12 @@ struct execution stand_in_where_needed(struct launch_analysis *analysis, struct 
 {
 	struct execution result = first;
 
+	if (lacks_feature(&result))
+		result = try_rgba_images(analysis, result);
 	if (lacks_group_size(&result))
 		result = try_any_group_size(analysis, result);
-	if (!analysis->sides[REFERENCE].setup.target && result.reason &&
-	    (lacks_group_size(&result) || (result.was_built && result.kind == OUTCOME_UNSUPPORTED)))
+	if (!analysis->sides[REFERENCE].setup.target &&
+	    (lacks_group_size(&result) || lacks_feature(&result)))
 		result = try_other_devices(analysis, result);
 	if (analysis->launch->command.state == STATE_UNFINISHED && !crashed_or_hung(&result))
 		result = try_recorded_crash(analysis, result);

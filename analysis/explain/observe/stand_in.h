@@ -7,8 +7,10 @@
  * Takes the other side's first execution, and returns the execution to go on with.
  *
  * - If the device lacks the work-group size, and the kernel cannot tell, the device chooses one.
- * - If it still lacks something, such as an image format, another device of the machine makes the
- *   checks. Unless the user chose the device, that is the other side too.
+ * - If it lacks an image's channel order, it gets the same pixels as CL_RGBA, where that is
+ * possible.
+ * - If it still cannot run the launch, and the recording device is absent, another device of the
+ *   machine is the other side.
  * - If the application died in the launch, and the recorded build crashes again on the recording
  *   device, that is the other side.
  */

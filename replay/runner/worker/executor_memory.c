@@ -4,6 +4,7 @@
 
 #include "lib/base/number.h"
 #include "lib/util/util.h"
+#include "replay/runner/worker/rgba_image.h"
 
 /* Keeps the address one past an SVM block from being the start of another. */
 #define SVM_SLACK 64
@@ -54,6 +55,16 @@ static cl_mem create_image(struct executor *executor, const struct image *image,
 	return object;
 }
 
+static cl_mem create_rgba_image(struct launch_memory *memory, const struct block *block)
+{
+	SCOPED_ARENA(arena);
+	struct image rgba = rgba_image_for(&block->image);
+	void *pixels = rgba_alloc(&block->image, &arena);
+
+	rgba_from_pixels(&block->image, staged(memory, block), pixels);
+	return create_image(memory->executor, &rgba, block->flags, NULL, pixels);
+}
+
 /* Whether the block's buffer works in place. rusticl creates no image over such a buffer. */
 static bool uses_staging(const struct launch_memory *memory, const struct block *block)
 {
@@ -73,8 +84,10 @@ static bool allocate_block(struct launch_memory *memory, const struct block *blo
 	cl_int status = 0;
 
 	if (block->kind == BLOCK_IMAGE) {
-		allocation->object = create_image(executor, &block->image, block->flags, NULL,
-						  staged(memory, block));
+		allocation->object = block->is_rgba
+					     ? create_rgba_image(memory, block)
+					     : create_image(executor, &block->image, block->flags,
+							    NULL, staged(memory, block));
 		return allocation->object != NULL;
 	}
 	if (block->kind == BLOCK_SVM) {
@@ -250,10 +263,15 @@ static cl_int read_block(struct launch_memory *memory, size_t index)
 	if (block->kind == BLOCK_SVM)
 		return copy_svm(memory, index, CL_MAP_READ);
 	if (block->kind == BLOCK_IMAGE) {
+		SCOPED_ARENA(arena);
 		size_t origin[3] = {0}, region[3] = {image->width, image->height, image->depth};
+		void *pixels = block->is_rgba ? rgba_alloc(image, &arena) : staged(memory, block);
 
-		return cl->clEnqueueReadImage(queue, object, CL_FALSE, origin, region, 0, 0,
-					      staged(memory, block), 0, NULL, NULL);
+		status = cl->clEnqueueReadImage(queue, object, block->is_rgba, origin, region, 0, 0,
+						pixels, 0, NULL, NULL);
+		if (block->is_rgba && status == CL_SUCCESS)
+			rgba_to_pixels(image, pixels, staged(memory, block));
+		return status;
 	}
 	if (memory->allocations[index].is_resident)
 		return resident_fetch(memory->executor, block);

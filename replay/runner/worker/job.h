@@ -56,6 +56,8 @@ struct block {
 	struct image image;
 	/* For an image: CL_MEM_READ_ONLY and the like. */
 	uint64_t flags;
+	/* On the device, the image is a CL_RGBA one; see rgba_image.h. */
+	bool is_rgba;
 
 	/*
 	 * In a tracked job: the digests of the block's input chunks, and the index of its first

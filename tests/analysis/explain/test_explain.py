@@ -286,3 +286,21 @@ def test_a_kernel_is_not_blamed_for_what_its_compiler_reads(tmp_path, intel):
     assert report["summary"]["examined"]
     assert all(finding["guess"] or finding["cause"] == "miscompile"
                for finding in report["findings"])
+
+
+def test_a_wrong_formula_is_told_by_its_elements(tmp_path):
+    capture = record_text(tmp_path, """kernel void k(global int *out) {
+        int i = get_global_id(0);
+        if (i % 4 != 1)
+            out[i] = 3 * i;
+        else
+            out[i] = 6 * i;
+    }""", "zeros:16 run:k:16:4:b0 read:0")
+    np.savetxt(tmp_path / "host.txt", 3 * np.arange(16))
+    finding = only(explain(capture, "--expect", f"0={tmp_path}/host.txt",
+                           **ON))
+    assert "computes something other than the file" in finding["verdict"]
+    assert (finding["line"], finding["line_guessed"]) == (6, True)
+    evidence = " ".join(finding["evidence"])
+    assert "elements 1 to 13 in steps of 4 are wrong" in evidence
+    assert "the same factor, 2" in evidence
