@@ -172,6 +172,14 @@ static bool is_left_to_rounding(struct decision *decision)
 	return decision->findings.count > known;
 }
 
+/* No later rule looks at PAIR_UNOPTIMISED, so a difference that nobody is blamed for is noted. */
+static void doubt_kernel(struct decision *decision)
+{
+	if (IS_NO(ask_rounding_reach(decision, 0)) && IS_NO(ask_strict_build(decision, REFERENCE)) &&
+	    keeps_assumptions(decision))
+		add_doubt(decision, &ask_unoptimised_build(decision, REFERENCE)->fact);
+}
+
 static void judge_difference(struct decision *decision)
 {
 	/* Where the order of atomics matters, a difference must first be more than that. */
@@ -191,6 +199,8 @@ static void judge_difference(struct decision *decision)
 		side = REFERENCE;
 		grade = grade_of_suspect(decision, REFERENCE);
 	}
+	if (grade == GRADES && decision->pair == PAIR_UNOPTIMISED)
+		doubt_kernel(decision);
 	if (grade == GRADES || !keeps_to_defined_operations(decision, trace))
 		return;
 
@@ -217,21 +227,14 @@ static bool has_one_build(struct decision *decision)
 
 static void hold_against_unoptimised(struct decision *decision)
 {
-	size_t known = decision->findings.count;
-
 	if (IS_NO(ask_simulated_result(decision, 0)))
 		return;
 
 	const struct unoptimised_build_fact *unoptimised =
 		ask_unoptimised_build(decision, REFERENCE);
-	if (!IS_YES(unoptimised) || !unoptimised->is_steady ||
-	    !difference_is_beyond_rounding(unoptimised->fact.effect))
-		return;
-	decide_on_pair(decision, PAIR_UNOPTIMISED, KERNEL_FAULTS | CAUSE(MISCOMPILE));
-	if (decision->findings.count == known && !decision->doubts.count &&
-	    IS_NO(known_rounding_reach(decision->facts, PAIR_UNOPTIMISED, 0)) &&
-	    IS_NO(ask_strict_build(decision, REFERENCE)))
-		add_doubt(decision, &unoptimised->fact);
+	if (IS_YES(unoptimised) && unoptimised->is_steady &&
+	    difference_is_beyond_rounding(unoptimised->fact.effect))
+		decide_on_pair(decision, PAIR_UNOPTIMISED, KERNEL_FAULTS | CAUSE(MISCOMPILE));
 }
 
 void decide_miscompile(struct decision *decision)

@@ -36,11 +36,8 @@ void say_unoptimised_build(struct wording *wording, const struct unoptimised_bui
 	size_t side = side_of(fact->fact.question.variant);
 	const char *match = fact->is_permuted ? ", but for the order of its atomics" : "";
 
-	if (wording->purpose == WORDING_DOUBT ||
-	    wording->finding->pair != fact->fact.question.pair) {
-		if (IS_YES(fact) && !fact->matches_opposite)
-			say(wording,
-			    "with -cl-opt-disable its result differs by more than rounding");
+	if (wording->purpose == WORDING_DOUBT) {
+		say(wording, "with -cl-opt-disable its result differs by more than rounding");
 	} else if (fact->has_crashed) {
 		say(wording, "It %s with -cl-opt-disable", sides->crash ? "also fails" : "fails");
 	} else if (IS_NO(fact)) {

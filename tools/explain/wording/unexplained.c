@@ -74,7 +74,7 @@ static const char *summary_of(struct wording *wording, const struct finding *fin
 		return "The result changes from run to run on one device, so the sides need not "
 		       "differ at all.";
 	case UNEXPLAINED_CRASH:
-		return phrase(wording, "On %s, %s.", sides->names[OTHER], sides->crash);
+		return phrase(wording, "The kernel %s on %s, and no experiment found why.", sides->is_hang ? "does not end" : "crashes", sides->is_same_device ? sides->check_device : sides->names[OTHER]);
 	case UNEXPLAINED_DOUBT:
 		return "The kernel may be at fault, but no experiment confirmed that.";
 	case UNEXPLAINED_OPTIMISER:

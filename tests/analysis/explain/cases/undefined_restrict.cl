@@ -1,7 +1,7 @@
 // One buffer is passed twice, so the optimiser keeps a value that the store has changed.
 // cause: undefined-operation
 // sides: pocl
-// steps: whole:256 run:k:256:64:b0,b0 read:0
+// steps: count:256 run:k:256:64:b0,b0 read:0
 // verified: yes
 kernel void k(global int *restrict out, global const int *restrict in) // <-
 {
