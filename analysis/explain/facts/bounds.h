@@ -118,7 +118,7 @@ enum host_layout {
 	HOST_PLAIN_VECTORS,
 	/* Nothing is padded at all. */
 	HOST_PACKED,
-	/* Three numbers in a row take the room of four. */
+	/* Three numbers in a row take the room of four, or a struct is padded to 16 bytes. */
 	HOST_PADDED,
 	/* The host has other numbers: double for float, int for long, and so on. */
 	HOST_OTHER_NUMBERS,

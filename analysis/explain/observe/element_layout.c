@@ -16,6 +16,9 @@
 #include "analysis/instrument/code_private.h"
 #include "lib/clc/types/value.h"
 
+/* The first or last eighth of the elements counts as near their start or end. */
+#define MARGIN_PART 8
+
 /* With `with_others`, the host is taken to have made the same mistake wherever it can have. */
 static enum answer strays_with(const struct launch_analysis *analysis,
 			       const struct relaid_argument *relaid, uint64_t size,
@@ -44,36 +47,66 @@ static bool is_integer_argument(const struct launch_analysis *analysis, uint64_t
 	return false;
 }
 
+/* A launch that works on one slice of a buffer may end at the right place by chance. */
+static bool uses_start(const struct launch_analysis *analysis, const struct relaid_argument *relaid)
+{
+	SCOPED_ARENA(arena);
+	const struct setup *setup = &analysis->check_side.setup;
+	struct relaid_launch launch = relaid_launch_new(analysis, &arena);
+	size_t access = launch.arguments[relaid->index].access;
+	uint64_t start = (relaid->count / MARGIN_PART + 1) * relaid->guess.device->size;
+	const struct byte_source *plain =
+		analysis_execute(analysis, setup, &launch.variation, &arena).outputs;
+	uint8_t *cleared = must(arena_copy(&arena, relaid->data.data, relaid->data.size));
+
+	if (!plain)
+		return false;
+	start = MIN(start, relaid->data.size);
+	if (memcmp(plain[access].data, cleared, start) != 0)
+		return true;
+	memset(cleared, 0, start);
+	launch.inputs[access] = (struct bytes){cleared, relaid->data.size};
+
+	const struct byte_source *changed =
+		analysis_execute(analysis, setup, &launch.variation, &arena).outputs;
+	for (size_t i = 0; changed && i < analysis->launch->command.access_count; i++)
+		if (i != access && !content_equal(&plain[i].content, &changed[i].content))
+			return true;
+	return false;
+}
+
 /*
  * Whether the launch uses as many elements as the guess has. A kernel that gathers, or skips a
- * border, need not touch the last element, so it is enough that an argument states the count.
+ * border, need not touch the last one, so it is enough to come near a count that an argument
+ * states.
  */
 static bool count_fits(const struct launch_analysis *analysis, const struct relaid_argument *relaid,
 		       bool with_others)
 {
 	uint64_t count = relaid->count, element = relaid->guess.device->size;
-	uint64_t host_bytes = count * relaid->guess.host->size;
+	uint64_t margin = is_integer_argument(analysis, count) ? count / MARGIN_PART : 0;
 
-	if (count < 2 || strays_with(analysis, relaid, count * element, with_others) != ANSWER_NO)
-		return false;
-	if (strays_with(analysis, relaid, (count - 1) * element, with_others) == ANSWER_YES)
-		return true;
-	return is_integer_argument(analysis, count) &&
-	       (host_bytes > count * element ||
-		strays_with(analysis, relaid, host_bytes, with_others) == ANSWER_YES);
+	return count > 1 &&
+	       strays_with(analysis, relaid, count * element, with_others) == ANSWER_NO &&
+	       strays_with(analysis, relaid, (count - margin - 1) * element, with_others) ==
+		       ANSWER_YES &&
+	       (element > relaid->guess.host->size || uses_start(analysis, relaid));
 }
 
 /* Whether a buffer has room for the kernel's elements, but data only for as many of the host's. */
 static bool ends_in_zeros(const struct relaid_argument *relaid)
 {
 	const uint8_t *bytes = relaid->data.data;
-	uint64_t end = relaid->data.size, host_size = relaid->guess.host->size;
+	uint64_t end = relaid->data.size, host_size = relaid->guess.host->size,
+		 device_size = relaid->guess.device->size;
 
-	while (end && !bytes[end - 1])
+	if (device_size <= host_size || end % device_size || !end)
+		return false;
+
+	uint64_t last = (end / device_size - 1) * host_size;
+	while (end > last && !bytes[end - 1])
 		end--;
-	return relaid->guess.device->size > host_size &&
-	       relaid->data.size % relaid->guess.device->size == 0 &&
-	       (end + host_size - 1) / host_size == relaid->data.size / relaid->guess.device->size;
+	return end > last && end <= last + host_size;
 }
 
 /* The line is that of the argument's first use. */

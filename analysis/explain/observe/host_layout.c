@@ -9,6 +9,8 @@
 #define MAX_SAMPLE KIB(16)
 /* Fewer numbers than this, zeros aside, can look like anything by chance. */
 #define MIN_NUMBERS 12
+/* What hosts align their structs to, for the sake of vector instructions. */
+#define HOST_ALIGNMENT 16
 
 /* Numbers that hosts and kernels mistake for each other, in either direction. */
 static const struct {
@@ -65,6 +67,8 @@ static const struct type *host_type(const struct layout_guess *guess, const stru
 		host->size = *alignment = type->size / type->element->size * host->element->size;
 	else if (guess->layout == HOST_PADDED && is_triple(type))
 		host->size = *alignment = type->size / 3 * 4;
+	else if (guess->layout == HOST_PADDED && type == guess->device && type->kind == TYPE_STRUCT)
+		host->size = round_up(host->size, HOST_ALIGNMENT);
 	return host;
 }
 

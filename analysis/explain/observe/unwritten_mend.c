@@ -107,25 +107,43 @@ static bool try_mend(struct mender *mender, enum store_mend mend, struct variati
 	return true;
 }
 
-static bool try_range(struct mender *mender, size_t dimension, uint64_t size)
+static bool try_range(struct mender *mender, struct launch range)
 {
 	const struct launch_analysis *analysis = mender->bytes->analysis;
 	const struct launch *recorded = &analysis->launch->command.launch;
-	struct launch range = *recorded;
 	struct unwritten_part *part = mender->part;
-	bool is_ragged = range.local[dimension] && size % range.local[dimension];
+	bool is_ragged = false;
 
-	range.global[dimension] = size;
+	for (size_t d = 0; d < range.dimensions; d++)
+		is_ragged |= range.local[d] && range.global[d] % range.local[d];
 	if (is_ragged)
 		memset(range.local, 0, sizeof range.local);
-	if (size <= recorded->global[dimension] ||
-	    (is_ragged && kernel_may_use(analysis, USES_GROUPS)) ||
+	if ((is_ragged && kernel_may_use(analysis, USES_GROUPS)) ||
 	    !try_mend(mender, STORE_MEND_RANGE, (struct variation){.range = &range}))
 		return false;
 	part->before = ndrange_text(recorded->global, range.dimensions, analysis->result_arena);
 	part->after = ndrange_text(range.global, range.dimensions, analysis->result_arena);
 	part->is_ragged = is_ragged;
 	return true;
+}
+
+static bool try_size(struct mender *mender, size_t dimension, uint64_t size)
+{
+	struct launch range = mender->bytes->analysis->launch->command.launch;
+	bool is_larger = size > range.global[dimension];
+
+	range.global[dimension] = size;
+	return is_larger && try_range(mender, range);
+}
+
+/* For a range that was rounded down along every dimension. */
+static bool try_one_more_group(struct mender *mender)
+{
+	struct launch range = mender->bytes->analysis->launch->command.launch;
+
+	for (size_t d = 0; d < range.dimensions; d++)
+		range.global[d] += range.local[d];
+	return range.local[0] && try_range(mender, range);
 }
 
 /* The sizes to try are in proportion to the elements that are stored and those that are not. */
@@ -141,12 +159,12 @@ static bool try_ranges(struct mender *mender)
 						(double)(reach - part->count));
 		uint64_t rounded = (exact + group - 1) / group * group;
 
-		if (try_range(mender, d, rounded) ||
-		    (exact != rounded && try_range(mender, d, exact)) ||
-		    try_range(mender, d, 2 * size))
+		if (try_size(mender, d, rounded) ||
+		    (exact != rounded && try_size(mender, d, exact)) ||
+		    try_size(mender, d, 2 * size))
 			return true;
 	}
-	return false;
+	return try_one_more_group(mender);
 }
 
 static bool mentions(const struct mender *mender, const struct syntax_node *node, const char *words)

@@ -57,7 +57,7 @@ static const char *action_text(struct wording *wording, const struct element_lay
 		return phrase(wording, "Convert the host's %s to %s, or declare %s in the kernel",
 			      fact->host_number, fact->device_number, fact->host_number);
 	if (fact->layout == HOST_PADDED)
-		return "Leave the gaps out on the host, or declare a 3-vector in the kernel";
+		return "Leave the gaps out on the host, or give the kernel's type the same size";
 	if (fact->member)
 		return phrase(
 			wording,
