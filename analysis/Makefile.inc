@@ -64,11 +64,13 @@ libengine_a_SOURCES += \
 	analysis/explain/facts/fact_tables.c \
 	analysis/explain/facts/facts.c \
 	analysis/explain/facts/rounding.c \
+	analysis/explain/observe/assumed_group_size.c \
 	analysis/explain/observe/bounds_remedy.c \
 	analysis/explain/observe/broken_assumption.c \
 	analysis/explain/observe/checked_launch.c \
 	analysis/explain/observe/checked_operations.c \
 	analysis/explain/observe/command_order.c \
+	analysis/explain/observe/differing_store.c \
 	analysis/explain/observe/edited_source.c \
 	analysis/explain/observe/element_layout.c \
 	analysis/explain/observe/explainer.c \
@@ -113,12 +115,14 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/reshaped_launch.c \
 	analysis/explain/observe/rounding_fix.c \
 	analysis/explain/observe/rounding_reach.c \
+	analysis/explain/observe/same_group_size.c \
 	analysis/explain/observe/same_macros.c \
 	analysis/explain/observe/sides.c \
 	analysis/explain/observe/source_search.c \
 	analysis/explain/observe/stale_local.c \
 	analysis/explain/observe/stand_in.c \
 	analysis/explain/observe/stray_access.c \
+	analysis/explain/observe/sub_group_width.c \
 	analysis/explain/observe/subset.c \
 	analysis/explain/observe/swap.c \
 	analysis/explain/observe/swaps.c \
@@ -174,6 +178,11 @@ libengine_a_SOURCES += \
 	analysis/instrument/rounding.c \
 	analysis/instrument/site_edits.c \
 	analysis/instrument/sites.c \
+	analysis/instrument/sizes/group_hints.c \
+	analysis/instrument/sizes/loops.c \
+	analysis/instrument/sizes/reduction.c \
+	analysis/instrument/sizes/resolve.c \
+	analysis/instrument/sizes/sub_groups.c \
 	analysis/instrument/source_edits.c \
 	analysis/instrument/trace/log_compare.c \
 	analysis/instrument/trace/log_operation.c \

@@ -21,6 +21,7 @@
  *   sites            operations that devices may round differently
  *   site_edits.c     edits those in the application's own source, for a patch
  *   uninit_vars      variables without an initialiser
+ *   sizes/           the sizes of work-groups and sub-groups that a kernel assumes
  *   operation.h      what is known of one traced operation
  *   perturb          rewrites a kernel to round in other directions
  *   rounding         executes that kernel, and measures the spread of its results

@@ -18,7 +18,7 @@ static struct finding *conclude_flushed(struct decision *decision)
 		if (freedom_at(&trace->origins[i]) == FREEDOM_DENORMALS)
 			cite_operation(decision, finding, trace, &trace->origins[i]);
 	if (!finding->operation) {
-		finding->location = ask_inexact_sites(decision, 0)->arithmetic;
+		finding->location = ask_differing_store(decision, 0)->fact.location;
 		finding->is_line_guessed = finding->location.line;
 	}
 	return finding;

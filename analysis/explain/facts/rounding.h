@@ -116,8 +116,6 @@ struct rounding_fix_fact {
 	/* It reads or writes pixels as floats, which the device converts and filters. */ \
 	FIELD(bool, converts_pixels) \
 	FIELD(bool, has_fusable) \
-	/* The one line that has all floating-point operations, if there is one. */ \
-	FIELD(struct source_location, arithmetic) \
 	/* The sites at which no edit can make the sides agree. */ \
 	LIST_FIELD(struct rounding_site, obstacles, obstacle_count)
 
@@ -134,6 +132,13 @@ struct inexact_sites_fact {
 struct flushing_fact {
 	struct fact fact;
 	FLUSHING_FIELDS
+};
+
+/* Does Oclgrind find a line that stores to the argument that differs? That is the fact's line. */
+#define DIFFERING_STORE_FIELDS
+
+struct differing_store_fact {
+	struct fact fact;
 };
 
 /* Computed in double, does the kernel give what the file of --expect holds? */
@@ -175,6 +180,7 @@ enum rounding_form {
 	X(ROUNDING_FIX, rounding_fix, ABOUT_PAIR, COST_BUILDS) \
 	X(INEXACT_SITES, inexact_sites, ABOUT_PAIR, COST_READING) \
 	X(FLUSHING, flushing, ABOUT_PAIR, COST_BUILDS) \
+	X(DIFFERING_STORE, differing_store, ABOUT_PAIR, COST_SIMULATION) \
 	X(FILE_IN_DOUBLE, file_in_double, ABOUT_PAIR, COST_BUILDS) \
 	X(NEARER_SIDE, nearer_side, ABOUT_PAIR, COST_OPTIONAL)
 #define ROUNDING_STRUCTS(X) \

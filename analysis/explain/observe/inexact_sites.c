@@ -14,8 +14,6 @@ void observe_inexact_sites(const struct launch_analysis *analysis, struct inexac
 
 	if (instrumented->reason)
 		return;
-	fact->arithmetic = code_only_arithmetic_line(instrumented_pair_code(instrumented),
-						     analysis->result_arena);
 	fact->converts_pixels = surely_uses(analysis_kernel_use(analysis), USES_FLOAT_IMAGES);
 	for (const struct site *site = sites; site < sites + count; site++) {
 		bool is_fusable = site->kind == SITE_FUSABLE || site->kind == SITE_MAD;

@@ -141,6 +141,8 @@ def test_alone_the_recorded_output_stands_for_the_absent_side(tmp_path):
     }""", zeros(), reals())
     alone, both = case.trace("--alone", *STRICT), case.trace(*STRICT)
     assert not alone["presumed"]
+    assert alone["first"]["reference"].pop("inferred")
+    assert not both["first"]["reference"].pop("inferred")
     assert alone["first"] == both["first"]
 
 

@@ -7,6 +7,7 @@
 const char rounding_fix_title[] = "a remedy";
 const char inexact_sites_title[] = "the list of inexact operations";
 const char flushing_title[] = "whether denormals are flushed";
+const char differing_store_title[] = "the line of the store";
 const char file_in_double_title[] = "the result in double";
 const char nearer_side_title[] = "the result in double";
 
@@ -94,6 +95,13 @@ void say_flushing(struct wording *wording, const struct flushing_fact *fact)
 		if (fact->is_probed[side])
 			say(wording, "With these flags, %s %s", wording->sides->names[side],
 			    fact->flushes[side] ? "flushes denormals to zero" : "keeps denormals");
+}
+
+void say_differing_store(struct wording *wording, const struct differing_store_fact *fact)
+{
+	if (IS_YES(fact))
+		say(wording, "The values are stored at %s",
+		    source_location_text(&fact->fact.location, wording->arena));
 }
 
 void say_file_in_double(struct wording *wording, const struct file_in_double_fact *fact)
