@@ -19,7 +19,8 @@
  *   result_pair.c    reads the argument that differs
  *   instrumenter     adds the extra buffer and per-work-item state to a kernel
  *   sites            operations that devices may round differently
- *   site_edits.c     edits those in the application's own source, for a patch
+ *   site_edits.c     edits those, for a patch
+ *   source_edits.c   carries edits back to the application's own source; macro_edits.c, into macros
  *   uninit_vars      variables without an initialiser
  *   sizes/           the sizes of work-groups and sub-groups that a kernel assumes
  *   operation.h      what is known of one traced operation
@@ -28,6 +29,7 @@
  *   trace/           trace: the strategy; value_log: the rewriter; traced_run: the executions;
  *                    log_reader, log_operation and log_compare: from two logs to a struct trace
  *   nonfinite/       finds the operation that makes a NaN or an infinity; see first_operation.h
+ *   checked/         a kernel that tests its own accesses and arithmetic; see checked.h
  *   numeric/         exact: exact results; error_bounds: the specification's limits;
  *                    conformance: one result checked against both
  *   wide/            widen: the rewriter to double, with type_names.c, memory_access.c and

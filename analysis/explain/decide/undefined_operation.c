@@ -27,21 +27,28 @@ static uint64_t set_of(size_t index)
 	return UINT64_C(1) << index;
 }
 
+static size_t count_of(const struct checked_operations_fact *operations)
+{
+	return MIN(operations->failed_count, MAX_FAILED_CHECKS);
+}
+
 /* These make the behaviour undefined even if the value is never used. */
 static bool is_faulty_access(enum check_kind kind)
 {
 	return kind >= CHECK_ALIGNMENT && kind <= CHECK_IMAGE_FORMAT;
 }
 
-/* A factor with its highest bit set stands for a negative number, and wraps to the right product.
+/*
+ * An operand with its highest bit set may stand for a negative number, and then wraps to the right
+ * result.
  */
-static bool is_true_product(const struct failed_check *failed)
+static bool wraps_true_value(const struct failed_check *failed)
 {
 	for (size_t i = 0; i < 2; i++)
 		if (!failed->operands[i].leaf ||
 		    failed->operands[i].bits & value_sign_bit(failed->operands[i].leaf))
 			return false;
-	return failed->name && failed->name[0] == '*';
+	return true;
 }
 
 /* Whether the operation is wrong without a reference to hold the result against. */
@@ -52,7 +59,7 @@ static bool is_fault_on_its_face(const struct failed_check *failed)
 	if (failed_check_is_idiom(failed))
 		return false;
 	if (failed->kind == CHECK_WRAP)
-		return failed->uses & USE_HIGH_BITS && is_true_product(failed);
+		return failed->uses & USE_HIGH_BITS && wraps_true_value(failed);
 	/* Bytes, checksums and counters are often meant to wrap, and indices are not. */
 	if (failed->kind == CHECK_NARROWING)
 		return type && type->size > 1 &&
@@ -63,7 +70,8 @@ static bool is_fault_on_its_face(const struct failed_check *failed)
 /* A stray access is suppressed in the checked build, which hides the effect of its index. */
 static bool may_cause_stray(const struct failed_check *failed)
 {
-	return failed->precedes_stray && failed->uses & USE_INDEX && is_fault_on_its_face(failed);
+	return failed->precedes_stray && failed->uses & USE_INDEX && failed->kind != CHECK_WRAP &&
+	       is_fault_on_its_face(failed);
 }
 
 /* Keeps the suspects on which the result depends. One that cannot be tested becomes a doubt. */
@@ -72,7 +80,7 @@ static void keep_effective(struct decision *decision, struct suspects *suspects)
 	uint64_t kept = 0;
 	size_t tested = 0;
 
-	for (size_t i = 0; i < suspects->operations->failed_count; i++) {
+	for (size_t i = 0; i < count_of(suspects->operations); i++) {
 		const struct failed_check *failed = &suspects->operations->failed[i];
 
 		if (!(suspects->set & set_of(i)))
@@ -84,9 +92,11 @@ static void keep_effective(struct decision *decision, struct suspects *suspects)
 
 		const struct operation_effect_fact *effect =
 			ask_operation_effect(decision, set_of(i));
-		if (IS_YES(effect) || may_cause_stray(failed))
+		/* Saturating changes even the low bits, which a wrap gets right. */
+		if ((failed->kind == CHECK_WRAP ? effect->poison_matters : IS_YES(effect)) ||
+		    may_cause_stray(failed))
 			kept |= set_of(i);
-		else if (!IS_NO(effect) && is_fault_on_its_face(failed))
+		else if (effect->fact.answer == ANSWER_NOT_MEASURED && is_fault_on_its_face(failed))
 			add_doubt(decision, &suspects->operations->fact);
 	}
 	if (kept || !is_faulty_access(suspects->kind))
@@ -160,14 +170,53 @@ static struct finding *report(struct decision *decision, const struct suspects *
 	return finding;
 }
 
-/* The first suspect that is a fault on its face, or else the first. */
-static size_t choose_first(const struct suspects *suspects)
+/*
+ * The suspect on which the most differing elements depend. Among equals, a fault on its face comes
+ * first, and then the one that failed first.
+ */
+static size_t choose_first(const struct decision *decision, const struct suspects *suspects)
 {
-	for (size_t i = 0; i < suspects->operations->failed_count; i++)
-		if (suspects->set & set_of(i) &&
-		    is_fault_on_its_face(&suspects->operations->failed[i]))
-			return i;
-	return (size_t)__builtin_ctzll(suspects->set);
+	size_t best = (size_t)__builtin_ctzll(suspects->set);
+	uint64_t best_score = 0;
+
+	for (size_t i = best; i < count_of(suspects->operations); i++) {
+		const struct operation_effect_fact *effect =
+			known_operation_effect(decision->facts, decision->pair, set_of(i));
+		uint64_t score = 2 * effect->differing_and_responding;
+
+		if (is_fault_on_its_face(&suspects->operations->failed[i]))
+			score++;
+		if (suspects->set & set_of(i) && score > best_score) {
+			best = i;
+			best_score = score;
+		}
+	}
+	return best;
+}
+
+/* The first half of a set's members. */
+static uint64_t lower_half(uint64_t set)
+{
+	uint64_t rest = set;
+
+	for (int i = __builtin_popcountll(set) / 2; i > 0; i--)
+		rest &= rest - 1;
+	return set ^ rest;
+}
+
+/* Every round of a hash overflows and matters, so bisection finds those whose patch is needed. */
+static void narrow_by_repair(struct decision *decision, struct suspects *suspects)
+{
+	while (IS_YES(ask_operation_repair(decision, suspects->set)) && lower_half(suspects->set)) {
+		uint64_t lower = lower_half(suspects->set), upper = suspects->set ^ lower;
+
+		if (IS_YES(ask_operation_repair(decision, lower)))
+			suspects->set = lower;
+		else if (IS_YES(ask_operation_repair(decision, upper)))
+			suspects->set = upper;
+		else
+			return;
+	}
 }
 
 /* What the language defines is the same on both devices, so only a file can show it to be wrong. */
@@ -185,14 +234,16 @@ static void judge(struct decision *decision, struct suspects suspects)
 		report(decision, &suspects, GRADE_LATENT);
 		return;
 	}
-	for (size_t i = 0; !may_part && i < suspects.operations->failed_count; i++)
+	for (size_t i = 0; !may_part && i < count_of(suspects.operations); i++)
 		if (!is_fault_on_its_face(&suspects.operations->failed[i]))
 			suspects.set &= ~set_of(i);
 	if (!decision->sides->crash)
 		keep_effective(decision, &suspects);
 	if (!suspects.set)
 		return;
-	suspects.first = choose_first(&suspects);
+	if (suspects.is_idiom)
+		narrow_by_repair(decision, &suspects);
+	suspects.first = choose_first(decision, &suspects);
 
 	const struct operation_effect_fact *effect = ask_operation_effect(decision, suspects.set);
 	const struct operation_repair_fact *repair = ask_operation_repair(decision, suspects.set);
@@ -220,7 +271,7 @@ static void judge(struct decision *decision, struct suspects suspects)
 static void judge_each_kind(struct decision *decision,
 			    const struct checked_operations_fact *operations, bool is_idiom)
 {
-	size_t count = MIN(operations->failed_count, MAX_FAILED_CHECKS);
+	size_t count = count_of(operations);
 	uint64_t judged = 0;
 
 	for (size_t first = 0; first < count; first++) {
@@ -261,6 +312,27 @@ static void judge_oclgrind(struct decision *decision, bool is_checked)
 	finding->location = report->entities[0].location;
 }
 
+/* Many kernels work in place on restrict arguments unharmed, so the result must change without it.
+ */
+static void judge_restrict(struct decision *decision)
+{
+	if (!decision->sides->can_run[REFERENCE] ||
+	    !surely_uses(ask_kernel_use(decision, 0), USES_RESTRICT))
+		return;
+
+	const struct broken_assumption_fact *broken =
+		ask_broken_assumption(decision, ASSUMPTION_RESTRICT);
+	if (!IS_YES(broken) || !broken->remedy.is_verified ||
+	    !difference_is_beyond_rounding(broken->fact.effect))
+		return;
+
+	struct finding *finding =
+		conclude(decision, CAUSE_UNDEFINED_OPERATION, GRADE_PROVEN, &broken->fact);
+	finding->form = FORM_BROKEN_ASSUMPTION;
+	finding->item = ASSUMPTION_RESTRICT;
+	finding->remedy = broken->remedy;
+}
+
 void decide_undefined_operation(struct decision *decision)
 {
 	const struct checked_operations_fact *operations = ask_checked_operations(decision, 0);
@@ -268,6 +340,8 @@ void decide_undefined_operation(struct decision *decision)
 	judge_each_kind(decision, operations, false);
 	if (!decision_found(decision, CAUSE(UNDEFINED_OPERATION), GRADE_LIKELY))
 		judge_each_kind(decision, operations, true);
+	if (!decision_found(decision, CAUSE(UNDEFINED_OPERATION), GRADE_LIKELY))
+		judge_restrict(decision);
 	if (!decision_found(decision, CAUSE(UNDEFINED_OPERATION), GRADE_LATENT))
 		judge_oclgrind(decision, operations->fact.answer != ANSWER_NOT_MEASURED);
 }

@@ -78,7 +78,10 @@ enum assumption {
 	ASSUMPTIONS,
 };
 
-/* Does the result depend on something that an optimiser may assume, and the kernel breaks? */
+/*
+ * Does the result depend on something that an optimiser may assume, and the kernel breaks? The
+ * variant is 0, or ASSUMPTION_RESTRICT to try only that, which needs no Oclgrind.
+ */
 #define BROKEN_ASSUMPTION_FIELDS \
 	FIELD(enum assumption, assumption, .limit = ASSUMPTIONS) \
 	/* For restrict: two arguments that overlap, and the outcome of removing the word. */ \

@@ -37,6 +37,11 @@ static bool breaks_restrict(const struct launch_analysis *analysis,
 	if (analysis->sides[REFERENCE].setup.target && !tested.reason &&
 	    !tested.has_effect[REFERENCE] && !tested.has_effect[OTHER])
 		return false;
+
+	const struct setup *setup = &analysis->check_side.setup;
+	fact->fact.effect =
+		analysis_difference(analysis, analysis_outputs(analysis, setup, &without),
+				    analysis_outputs(analysis, setup, NULL));
 	if (tested.agreement != AGREEMENT_NONE)
 		fact->remedy = remedy_from_fix(analysis, &tested);
 	for (size_t i = 0; i < COUNT_OF(spellings) && !fact->fact.location.line; i++)
@@ -75,7 +80,9 @@ static bool misleads_oclgrind(const struct launch_analysis *analysis,
 void observe_broken_assumption(const struct launch_analysis *analysis,
 			       struct broken_assumption_fact *fact)
 {
-	if (breaks_restrict(analysis, fact) || misleads_oclgrind(analysis, fact))
+	if (fact->fact.question.variant == ASSUMPTION_RESTRICT)
+		fact->fact.answer = yes_or_no(breaks_restrict(analysis, fact));
+	else if (breaks_restrict(analysis, fact) || misleads_oclgrind(analysis, fact))
 		fact->fact.answer = ANSWER_YES;
 	else if (analysis_oclgrind_run(analysis)->outputs)
 		fact->fact.answer = ANSWER_NO;

@@ -145,16 +145,19 @@ static bool is_widened_at_once(const struct syntax_node *node)
 	       user->leaf->size == 8 && node->leaf->size < 8;
 }
 
-static bool needs_high_bits(const struct flow *flow, const struct syntax_node *node)
+/* A negative difference is put right by a later sum, as in a - b + n, or shifted for its sign. */
+static bool needs_high_bits(const struct flow *flow, const struct syntax_node *node,
+			    bool is_product)
 {
 	const struct syntax_node *user = node_user(node);
 
 	if (user->kind != CXCursor_BinaryOperator)
 		return is_widened_at_once(node) ||
 		       (node_is_real(user) && user->kind != CXCursor_CallExpr);
-	if (flow_is(flow, user, "+ -"))
-		return user->leaf && needs_high_bits(flow, user);
-	return flow_is(flow, user, "/ % >>") && user->children[0]->end >= node->end;
+	if (flow_is(flow, user, "+"))
+		return is_product && user->leaf && needs_high_bits(flow, user, is_product);
+	return flow_is(flow, user, is_product ? "/ % >>" : "/ %") &&
+	       user->children[0]->end >= node->end;
 }
 
 /*
@@ -185,7 +188,7 @@ static bool choose_check(const struct flow *flow, struct checked_operation *oper
 		return !right->has_integer || !right->integer;
 	}
 	check->uses = flow_uses(flow, node) | (flow_is_mixed(flow, node) ? USE_BITS : 0);
-	if (needs_high_bits(flow, node))
+	if (needs_high_bits(flow, node, *name == '*'))
 		check->uses |= USE_HIGH_BITS;
 	if (*name == '<' || *name == '>') {
 		if (!right->has_integer || (uint64_t)right->integer >= type->bits) {

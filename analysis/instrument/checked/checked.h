@@ -18,7 +18,7 @@
  *   images.c      checks of coordinates, samplers and formats
  *   arithmetic.c  checks of conversions, operators and built-in functions
  *   operations    the device functions that those become
- *   repair        edits of the application's own source that remove a violation
+ *   repair        edits that remove a violation; with repairer.h and repair_memory.c
  */
 #pragma once
 

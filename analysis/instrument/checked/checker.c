@@ -65,7 +65,7 @@ static const char runtime[] =
 	"  return cld_hit(s, k, offset, bytes, size, object);\n"
 	"}\n"
 	"#define CLD_FITS(offset, bytes, size) ((bytes) <= (size) && (offset) <= (size) - (bytes))\n"
-	NOINLINE "uint cld_access(cld_state *s, uint k, ulong objects, ulong forbidden, ulong at,\n"
+	"uint cld_access(cld_state *s, uint k, ulong objects, ulong forbidden, ulong at,\n"
 	"    ulong bytes, uint alignment) {\n"
 	"  ulong least = ULONG_MAX, offset = at;\n"
 	"  uint nearest = CLD_MAX_OBJECTS;\n"

@@ -90,10 +90,15 @@ static bool saturate_sum(struct repairer *repairer)
 		"))");
 }
 
-static const struct type *wide_type(const struct check *check)
+/* A difference of unsigned numbers wraps because it is negative. */
+static const struct type *wide_type(const struct repairer *repairer)
 {
+	const struct check *check = repairer->check;
+
 	if (check->kind == CHECK_NARROWING)
 		return check->operand_types[0];
+	if (flow_is(repairer->flow, check->node, "- -="))
+		return type_scalar(TYPE_SIGNED, 8);
 	return type_scalar(check->result_type->kind, 8);
 }
 
@@ -108,7 +113,7 @@ static bool widen_operands(struct repairer *repairer)
 		return true;
 	repairer->widened_at = node->begin;
 	return repair_wrap(repairer, node,
-			   repair_printf(repairer, "(%s)", wide_type(repairer->check)->name), "");
+			   repair_printf(repairer, "(%s)", wide_type(repairer)->name), "");
 }
 
 static const struct flow_variable *variable_taking(const struct repairer *repairer)
@@ -128,7 +133,7 @@ static bool widen_variable(struct repairer *repairer)
 {
 	const struct flow_variable *variable = variable_taking(repairer);
 	const struct syntax_node *declaration = variable ? variable->node : NULL;
-	const struct type *type = wide_type(repairer->check);
+	const struct type *type = wide_type(repairer);
 	unsigned lanes = repairer->node->lanes;
 
 	if (!declaration || !(node_is_integer(declaration) || declaration->array_length) ||
@@ -163,6 +168,8 @@ static bool compute_unsigned(struct repairer *repairer)
 		return false;
 	if (is_update(repairer))
 		return spell_out_update(repairer, opening, ")");
+	if (is_primary(node->children[0]))
+		return repair_wrap(repairer, node, opening, ")");
 	repair_replace(repairer, node_token(repairer->syntax, node),
 		       repair_printf(repairer, ") %.1s", node_token(repairer->syntax, node).text));
 	return repair_wrap(repairer, node, repair_printf(repairer, "%s(", opening), ")");

@@ -18,13 +18,22 @@ static bool access_in_parts(struct repairer *repairer, const char *part, uint64_
 	bool is_recast = count != node->lanes;
 
 	if (!check->writes) {
-		const char *load = repair_printf(repairer, "vload%" PRIu64 "(0, (%sconst %s *)&",
+		const char *load = repair_printf(repairer, "vload%" PRIu64 "(0, (%sconst %s *)",
 						 count, space, part);
 
 		if (is_recast)
-			return repair_wrap(repairer, node,
-					   repair_printf(repairer, "as_%s(%s", type, load), "))");
-		return repair_wrap(repairer, node, load, ")");
+			load = repair_printf(repairer, "as_%s(%s", type, load);
+		/* In *(T *)p, the new cast takes the place of the old one. */
+		if (flow_is_unary(repairer->flow, node, "*") &&
+		    node->children[0]->kind == CXCursor_CStyleCastExpr) {
+			const struct syntax_node *cast = node->children[0];
+
+			splice_replace(repairer->splices, node->begin,
+				       cast->children[cast->child_count - 1]->begin, load);
+			return repair_wrap(repairer, node, "", is_recast ? "))" : ")");
+		}
+		return repair_wrap(repairer, node, repair_printf(repairer, "%s&", load),
+				   is_recast ? "))" : ")");
 	}
 	if (check->reads || !flow_is(repairer->flow, user, "="))
 		return false;

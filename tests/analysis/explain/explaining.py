@@ -37,7 +37,7 @@ DEFAULTS = {"steps": "empty:256 floats:256 run:k:256:64:b0,b1 read:0",
 # So that a busy machine changes no finding. The cases keep the default budget.
 AMPLE = ("--budget", 600)
 # The causes that blame the program or a compiler.
-ACCUSATIONS = {"non-finite",
+ACCUSATIONS = {"non-finite", "undefined-operation",
                "uninitialized-memory", "out-of-bounds", "data-race",
                "missing-sync", "stale-binary", "miscompile",
                "layout-mismatch", "unwritten-output"}

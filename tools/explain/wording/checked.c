@@ -49,7 +49,7 @@ static const struct {
 		{"converts a floating-point number to an integer type that cannot hold it",
 		 "The result is up to the device: most GPUs saturate, and most CPUs do not",
 		 "Use convert_T_sat, or clamp the number before it is converted"},
-	[CHECK_NARROWING] = {"is stored in a type that is too narrow for it",
+	[CHECK_NARROWING] = {"gives a value that is too large for the type that takes it",
 			     "The high bits are lost",
 			     "Store the value in a wider type, or saturate it with convert_T_sat"},
 	[CHECK_OVERFLOW] = {"overflows a signed integer",
@@ -276,4 +276,9 @@ void word_undefined_operation(struct wording *wording, const struct finding *fin
 		phrase(wording, "%s. %s.", fault_text(wording, failed), kinds[failed->kind].rule);
 	if (!wording->remedy)
 		wording->remedy = phrase(wording, "%s.", kinds[failed->kind].advice);
+	if (failed->kind == CHECK_CONVERSION && failed->operands[0].leaf &&
+	    !isfinite(value_number(failed->operands[0].leaf, failed->operands[0].bits)))
+		wording->remedy = phrase(
+			wording, "The number is not finite, so first check what computes it. %s",
+			wording->remedy);
 }

@@ -120,14 +120,17 @@ void say_broken_assumption(struct wording *wording, const struct broken_assumpti
 void word_broken_assumption(struct wording *wording, const struct finding *finding)
 {
 	const struct broken_assumption_fact *fact =
-		known_broken_assumption(finding->facts, finding->pair, 0);
+		known_broken_assumption(finding->facts, finding->pair, finding->item);
 
 	wording->summary =
 		fact->assumption == ASSUMPTION_RESTRICT
 			? "Two arguments overlap, which restrict promises the compiler they do not."
 			: phrase(wording, "%s, which an optimiser may assume never happens.",
 				 capitalised(wording, assumption_text(wording, fact)));
-	if (finding->remedy.is_verified)
+	if (finding->remedy.is_verified && finding->sides_agree)
+		wording->remedy = "Remove restrict, or pass separate buffers. Without restrict, "
+				  "the result changes.";
+	else if (finding->remedy.is_verified)
 		say_fix(wording, "Remove restrict, or pass separate buffers");
 	else if (fact->assumption == ASSUMPTION_RESTRICT)
 		wording->remedy = "Remove restrict, or pass separate buffers.";

@@ -1,0 +1,11 @@
+// A mask of all 32 bits is made by a shift.
+// cause: undefined-operation
+// sides: pocl
+// steps: empty:256 count:256 run:k:256:64:b0,b1 read:0
+// verified: yes
+kernel void k(global int *out, global const int *in)
+{
+	int i = get_global_id(0);
+	uint bits = i % 33;
+	out[i] = in[i] & ((1u << bits) - 1); // <-
+}
