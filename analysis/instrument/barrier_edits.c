@@ -202,8 +202,7 @@ static struct rewriter rewriter_of(const struct code *code, const bool *varying,
 		const struct syntax_node *node = syntax->nodes[i];
 
 		/* Marking the function's name tells a call of barrier() from what gets one. */
-		if (node->kind == CXCursor_CallExpr && node->child_count &&
-		    token_is_among(node_token(syntax, node), "barrier work_group_barrier"))
+		if (node_is_barrier(syntax, node))
 			mark_holders(&rewriter, node->children[0]);
 	}
 	return rewriter;

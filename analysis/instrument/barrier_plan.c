@@ -26,6 +26,12 @@ bool node_is_statement(const struct syntax_node *node)
 	}
 }
 
+bool node_is_barrier(const struct syntax *syntax, const struct syntax_node *node)
+{
+	return node->kind == CXCursor_CallExpr && node->child_count &&
+	       token_is_among(node_token(syntax, node), "barrier work_group_barrier");
+}
+
 bool has_varying_condition(const bool *varying, const struct syntax_node *node)
 {
 	bool has_body = false, varies = false;
@@ -154,12 +160,27 @@ static void add_neighbours(struct barrier_plan *plan, struct arena *arena)
 	}
 }
 
+/* A condition around a barrier that all work-items reach does not vary, whatever it looks like. */
+static const bool *find_varying_conditions(const struct syntax *syntax, struct arena *arena)
+{
+	bool *varying = find_varying_nodes(syntax, arena);
+
+	for (size_t i = 0; i < syntax->node_count; i++) {
+		if (!node_is_barrier(syntax, syntax->nodes[i]))
+			continue;
+		for (const struct syntax_node *node = syntax->nodes[i]; node; node = node->parent)
+			for (size_t j = 0; j < node->child_count; j++)
+				varying[node->children[j]->number] = false;
+	}
+	return varying;
+}
+
 struct barrier_plan plan_barriers(const struct code *code, const struct racing_line *lines,
 				  size_t count, enum barrier_placement placement,
 				  struct arena *arena)
 {
 	const struct syntax *syntax = &code->syntax;
-	struct barrier_plan plan = {code, placement, .varying = find_varying_nodes(syntax, arena)};
+	struct barrier_plan plan = {code, placement, .varying = find_varying_conditions(syntax, arena)};
 
 	for (size_t i = 0; i < syntax->node_count; i++) {
 		const struct syntax_node *node = syntax->nodes[i];

@@ -88,7 +88,7 @@ static void pass_on(struct variance *variance, const struct syntax_node *node)
 		mark_source(variance, node_bare(node->children[0])->declaration);
 }
 
-const bool *find_varying_nodes(const struct syntax *syntax, struct arena *arena)
+bool *find_varying_nodes(const struct syntax *syntax, struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
 	struct variance variance = {

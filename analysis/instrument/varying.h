@@ -16,4 +16,4 @@ bool node_is_assignment(const struct syntax *syntax, const struct syntax_node *n
  * For each node by its number: whether its value is computed from a work-item's id. This follows
  * assignments, arguments and results, but neither memory nor control flow, so it is only a guess.
  */
-const bool *find_varying_nodes(const struct syntax *syntax, struct arena *arena);
+bool *find_varying_nodes(const struct syntax *syntax, struct arena *arena);

@@ -118,13 +118,6 @@ static void propose(struct decision *decision, struct finding *finding, const st
 		finding->grade = GRADE_PROVEN;
 }
 
-static void propose_race_patch(const struct race_case *races, struct finding *finding)
-{
-	const struct race_patch_fact *patch = ask_race_patch(races->decision, races->scope);
-
-	propose(races->decision, finding, &patch->fact, &patch->patch);
-}
-
 /* Oclgrind reports in the order of execution, so this is the first barrier that is skipped. */
 static void conclude_divergence(const struct race_case *races, const struct oclgrind_report *report)
 {
@@ -136,7 +129,7 @@ static void conclude_divergence(const struct race_case *races, const struct oclg
 	/* The barrier that the others had reached comes first, unless a loop leads back. */
 	if (writing_line(report) && writing_line(report) < reading_line(report))
 		finding->location = report->entities[1].location;
-	propose_race_patch(races, finding);
+	propose(races->decision, finding, &patch->fact, &patch->patch);
 }
 
 static void conclude_unawaited_copy(const struct race_case *races,
@@ -154,8 +147,11 @@ static void conclude_with_fence_patch(const struct race_case *races, enum race_f
 {
 	struct finding *finding = conclude_race(races, form, grade, leading_race(races->result));
 
-	finding->location = patch->fact.location;
-	finding->is_line_guessed = !patch->is_minimal;
+	/* A missing barrier has no line, so like any other such race this one is put at the read. */
+	if (form == RACE_WRONG_FENCE) {
+		finding->location = patch->fact.location;
+		finding->is_line_guessed = !patch->is_minimal;
+	}
 	propose(races->decision, finding, &patch->fact, &patch->patch);
 }
 
@@ -205,22 +201,25 @@ static enum race_form form_of(const struct race_case *races, const struct oclgri
 	return RACE_PLAIN;
 }
 
-static struct finding *conclude_plain_race(const struct race_case *races, enum grade grade,
-					   const struct oclgrind_report *race,
-					   const struct fact *order)
+static void conclude_plain_race(const struct race_case *races, enum grade grade,
+				const struct oclgrind_report *race, const struct fact *order)
 {
 	struct decision *decision = races->decision;
 	const struct repeatability_fact *repeats = ask_repeatability(decision, 0);
 	const struct shared_arguments_fact *shared = ask_shared_arguments(decision, 0);
-	struct finding *finding = conclude_race(races, form_of(races, race), grade, race);
+	const struct race_patch_fact *patch = ask_race_patch(decision, races->scope);
 
+	/* The order that the devices happen to take gives the right result. */
+	if (patch->patch.has_effect == ANSWER_NO && IS_NO(repeats))
+		grade = GRADE_LATENT;
+
+	struct finding *finding = conclude_race(races, form_of(races, race), grade, race);
 	cite(decision, finding, order);
 	if (race->space == REPORTED_GLOBAL)
 		cite(decision, finding, &shared->fact);
 	if (IS_YES(repeats) && grade != GRADE_LATENT)
 		cite(decision, finding, &repeats->fact);
-	propose_race_patch(races, finding);
-	return finding;
+	propose(decision, finding, &patch->fact, &patch->patch);
 }
 
 static void conclude_proven_race(const struct race_case *races, const struct oclgrind_report *race,

@@ -79,6 +79,9 @@ static void say_effect(struct wording *wording, const struct sync_patch *patch)
 
 void say_fence_patch(struct wording *wording, const struct fence_patch_fact *fact)
 {
+	if (fact->fact.question.variant & FENCES_AS_BARRIERS && IS_YES(fact))
+		say(wording, "Between them is only the fence at %s",
+		    source_location_text(&fact->fact.location, wording->arena));
 	say_effect(wording, &fact->patch);
 }
 
