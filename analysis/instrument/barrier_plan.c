@@ -180,7 +180,8 @@ struct barrier_plan plan_barriers(const struct code *code, const struct racing_l
 				  struct arena *arena)
 {
 	const struct syntax *syntax = &code->syntax;
-	struct barrier_plan plan = {code, placement, .varying = find_varying_conditions(syntax, arena)};
+	struct barrier_plan plan = {code, placement,
+				    .varying = find_varying_conditions(syntax, arena)};
 
 	for (size_t i = 0; i < syntax->node_count; i++) {
 		const struct syntax_node *node = syntax->nodes[i];

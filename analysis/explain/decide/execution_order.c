@@ -83,7 +83,8 @@ void decide_execution_order(struct decision *decision)
 	const struct oclgrind_result *sample = &ask_oclgrind_sample(decision)->result;
 	bool is_checked = oclgrind_is_whole(sample) && sample->checks_races;
 	bool has_atomics = may_use(ask_kernel_use(decision, 0), USES_ATOMICS);
-	if (!has_atomics && (is_checked || decision_found(decision, CAUSE(DATA_RACE), GRADE_LATENT)))
+	if (!has_atomics &&
+	    (is_checked || decision_found(decision, CAUSE(DATA_RACE), GRADE_LATENT)))
 		return;
 
 	const struct repeatability_fact *repeats = ask_repeatability(decision, 0);

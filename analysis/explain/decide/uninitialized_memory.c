@@ -91,7 +91,8 @@ static void follow_up_local_on_device(struct decision *decision,
 		name_variables(decision, finding, CONTENTS_ON_CHECK_SIDE + UNSET_IN_LOCAL_MEMORY);
 }
 
-static void follow_up_local(struct decision *decision, const struct oclgrind_fact *oclgrind)
+/* Returns whether the contents of local memory have proved harmless. */
+static bool follow_up_local(struct decision *decision, const struct oclgrind_fact *oclgrind)
 {
 	const struct local_contents_fact *contents =
 		ask_local_contents(decision, scope_of(oclgrind));
@@ -103,6 +104,7 @@ static void follow_up_local(struct decision *decision, const struct oclgrind_fac
 			       scope_of(oclgrind) + UNSET_IN_LOCAL_MEMORY);
 	else if (!IS_NO(contents) || !oclgrind_is_whole(&oclgrind->result))
 		follow_up_local_on_device(decision, oclgrind);
+	return IS_NO(contents);
 }
 
 void follow_up_unset_variables(struct decision *decision, const struct oclgrind_fact *oclgrind)
@@ -111,8 +113,10 @@ void follow_up_unset_variables(struct decision *decision, const struct oclgrind_
 	size_t known = decision->findings.count;
 
 	if (!follow_up_private(decision, oclgrind) &&
-	    may_use(ask_kernel_use(decision, 0), USES_LOCAL_MEMORY))
-		follow_up_local(decision, oclgrind);
+	    may_use(ask_kernel_use(decision, 0), USES_LOCAL_MEMORY) &&
+	    follow_up_local(decision, oclgrind))
+		return;
+	/* An optimiser may exploit an unset private variable even if no contents matter. */
 	if (decision->findings.count == known && report && !report->may_be_artefact)
 		add_doubt(decision, &ask_private_contents(decision, scope_of(oclgrind))->fact);
 }
