@@ -2,6 +2,12 @@
 
 #include "analysis/explain/observe/kernel_use.h"
 
+/*
+ * The checks slow a kernel down many times, so a run gets only a third of the budget. But it gets
+ * this long at least, since some drivers generate the code when the kernel first runs.
+ */
+#define MIN_LIMIT_NS (10 * NS_PER_S)
+
 static const char *make_and_observe(const struct launch_analysis *analysis,
 				    const struct setup *setup, struct checked_launch *checked)
 {
@@ -12,8 +18,10 @@ static const char *make_and_observe(const struct launch_analysis *analysis,
 		checked->build = checked_build_make(code, &reason, analysis->scratch);
 	if (!checked->build)
 		return reason;
-	checked->run =
-		checked_build_run(checked->build, &(struct checked_settings){0}, analysis->scratch);
+
+	struct checked_settings settings = {
+		.limit_ns = MAX(analysis->explainer->settings.budget_ns / 3, MIN_LIMIT_NS)};
+	checked->run = checked_build_run(checked->build, &settings, analysis->scratch);
 	return checked->run.execution.reason;
 }
 
