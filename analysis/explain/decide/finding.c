@@ -5,6 +5,11 @@
 
 #include "lib/util/util.h"
 
+static bool has_sure_line(const struct finding *finding)
+{
+	return finding->location.line && !finding->is_line_guessed;
+}
+
 static bool are_duplicates(const struct finding *a, const struct finding *b)
 {
 	/* Two faults of the host's commands are told apart by more than a kernel and a line. */
@@ -12,7 +17,7 @@ static bool are_duplicates(const struct finding *a, const struct finding *b)
 		return false;
 	return a->cause == b->cause && a->kernel && b->kernel &&
 	       strcmp(a->kernel, b->kernel) == 0 &&
-	       (a->location.line == b->location.line || !a->location.line || !b->location.line);
+	       (a->location.line == b->location.line || !has_sure_line(a) || !has_sure_line(b));
 }
 
 /* Whether `a` is the better of two duplicates to keep. */
@@ -26,6 +31,8 @@ static bool is_stronger(const struct finding *a, const struct finding *b)
 		return b->is_unfinished;
 	if (a->grade != b->grade)
 		return a->grade < b->grade;
+	if (has_sure_line(a) != has_sure_line(b))
+		return has_sure_line(a);
 	if (a->launch == b->launch)
 		return a->location.line && !b->location.line;
 	return a->launch < b->launch && (a->location.line || !b->location.line);

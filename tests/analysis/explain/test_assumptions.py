@@ -51,6 +51,18 @@ kernel void k(global float *out)
 }
 """
 
+THRESHOLD = """\
+kernel void k(global int *out)
+{
+    int count = 0;
+    for (int i = 1; i < 200; i++) {
+        double x = 0.01 * i + get_global_id(0);
+        count += sin(x) * sin(x) + cos(x) * cos(x) < 1;
+    }
+    out[get_global_id(0)] = count;
+}
+"""
+
 
 def recorded(folder, text, sizes, on):
     (folder / "k.cl").write_text(text)
@@ -84,3 +96,11 @@ def test_an_absent_device_is_not_held_to_these_operands(tmp_path, intel, pocl):
     assert (findings[0]["cause"], findings[0]["line"]) == ("device-macro", 1)
     assert findings[0]["guess"]
     assert "outside" not in str(findings)
+
+
+def test_integers_that_rounding_flips_are_recognised(tmp_path, intel, pocl):
+    capture = recorded(tmp_path, THRESHOLD, "4:4", pocl)
+    finding = explain(capture, on=intel)["findings"][0]
+    assert finding["cause"] == "math-accuracy"
+    assert "rounding can flip" in finding["verdict"]
+    assert "correctly rounded" not in str(finding.get("in_double"))
