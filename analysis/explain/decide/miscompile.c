@@ -10,7 +10,8 @@
 #include "analysis/explain/decide/rounding.h"
 #include "analysis/explain/decide/traced.h"
 
-#define ROUNDING_CAUSES (CAUSE(DENORMALS) | CAUSE(CONTRACTION) | CAUSE(MATH_ACCURACY))
+#define ARITHMETIC_CAUSES \
+	(CAUSE(NON_FINITE) | CAUSE(DENORMALS) | CAUSE(CONTRACTION) | CAUSE(MATH_ACCURACY))
 /* The faults whose experiments look closer once there is a difference to look at. */
 #define KERNEL_FAULTS \
 	(CAUSE(OUT_OF_BOUNDS) | CAUSE(DATA_RACE) | CAUSE(UNINITIALIZED_MEMORY) | \
@@ -168,15 +169,15 @@ static bool is_left_to_rounding(struct decision *decision)
 	if (decision->pair == PAIR_UNOPTIMISED ||
 	    !difference_is_beyond_rounding(decision->sides->fact.effect))
 		return true;
-	decide_on_pair(decision, decision->pair, ROUNDING_CAUSES);
+	decide_on_pair(decision, decision->pair, ARITHMETIC_CAUSES);
 	return decision->findings.count > known;
 }
 
 /* No later rule looks at PAIR_UNOPTIMISED, so a difference that nobody is blamed for is noted. */
 static void doubt_kernel(struct decision *decision)
 {
-	if (IS_NO(ask_rounding_reach(decision, 0)) && IS_NO(ask_strict_build(decision, REFERENCE)) &&
-	    keeps_assumptions(decision))
+	if (IS_NO(ask_rounding_reach(decision, 0)) &&
+	    IS_NO(ask_strict_build(decision, REFERENCE)) && keeps_assumptions(decision))
 		add_doubt(decision, &ask_unoptimised_build(decision, REFERENCE)->fact);
 }
 
