@@ -18,8 +18,6 @@
 	 CAUSE(UNDEFINED_OPERATION))
 /* What these give is up to the implementation, so being outvoted on them proves nothing. */
 #define OPEN_FEATURES (USES_APPROXIMATIONS | USES_SUB_GROUPS | USES_ATOMICS)
-/* So is how a sampler filters, but no known device's filter errs by this part of the peak. */
-#define BEYOND_FILTERING 0.1
 
 /* Whether every check of the kernel was made, at least on a sample, and found nothing. */
 static bool is_kernel_cleared(struct decision *decision)
@@ -119,12 +117,20 @@ static bool is_outvoted(struct decision *decision, size_t side, long votes)
 {
 	const struct kernel_use_fact *use = ask_kernel_use(decision, 0);
 
-	if (may_use(use, USES_IMAGE_READS) &&
-	    difference_error(decision->sides->fact.effect) < BEYOND_FILTERING)
-		return false;
 	return votes >= 2 && !may_use(use, OPEN_FEATURES) &&
 	       !(side == REFERENCE && decision->sides->is_unreproduced) &&
 	       !trace_begins_lawfully(ask_trace(decision, 0));
+}
+
+/*
+ * A sampler may filter coarsely. That moves many values a little, or a few across a threshold, but
+ * not most of them far.
+ */
+static bool is_beyond_filtering(struct decision *decision)
+{
+	const struct wrong_elements_fact *elements = ask_wrong_elements(decision, 0);
+
+	return elements->far_values > elements->values_seen / 2;
 }
 
 /* How sure it is that the side's result is the wrong one; GRADES if it need not be. */
@@ -153,10 +159,11 @@ static enum grade grade_of_suspect(struct decision *decision, size_t side)
 		return votes && difference_error(difference) >= SEVERITY_LARGE ? GRADE_POSSIBLE
 									       : GRADES;
 	}
-	if (!is_beyond_rounding || !is_outvoted(decision, side, votes))
+	if (!is_outvoted(decision, side, votes))
 		return GRADES;
-	return may_use(ask_kernel_use(decision, 0), USES_IMAGE_READS) ? GRADE_POSSIBLE
-								      : GRADE_LIKELY;
+	if (may_use(ask_kernel_use(decision, 0), USES_IMAGE_READS))
+		return is_beyond_filtering(decision) ? GRADE_POSSIBLE : GRADES;
+	return is_beyond_rounding ? GRADE_LIKELY : GRADES;
 }
 
 /* Sides that part at an operation which both do lawfully are left to the remedies for rounding. */

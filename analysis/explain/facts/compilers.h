@@ -141,6 +141,9 @@ enum error_pattern {
 	FIELD(uint64_t, stride) \
 	FIELD(enum error_pattern, pattern, .limit = ERROR_PATTERNS) \
 	FIELD(double, amount) \
+	/* All values, and those that are off by several percent of the peak. */ \
+	FIELD(uint64_t, values_seen) \
+	FIELD(uint64_t, far_values) \
 	/* The first wrong value on each side. */ \
 	ARRAY_FIELD(double, values, SIDE_COUNT)
 

@@ -9,22 +9,31 @@
 
 /* Besides Oclgrind. */
 #define MAX_OPINIONS 3
+/* With its optimiser and without its checks, Oclgrind is about so many times faster. */
+#define UNCHECKED_SPEEDUP 8
 
-static const struct byte_source *simulated_outputs(const struct launch_analysis *analysis)
+/* A launch of which only a sample could be checked may still be short enough to compute. */
+static const struct byte_source *opinion_of_oclgrind(const struct launch_analysis *analysis)
 {
-	const struct oclgrind_run *oclgrind = analysis_oclgrind_run(analysis);
+	struct oclgrind_run run = *analysis_oclgrind_run(analysis);
 
-	return oclgrind->outputs && oclgrind_ran_all_groups(oclgrind) ? oclgrind->outputs : NULL;
+	if (!run.outputs || oclgrind_ran_all_groups(&run))
+		return run.outputs;
+	if (ndrange_groups(&run.whole) / UNCHECKED_SPEEDUP > ndrange_groups(&run.part))
+		return NULL;
+	run.part = run.whole;
+	run.is_optimised = true;
+	return oclgrind_repeat_unchecked(analysis, run, NULL, 0).outputs;
 }
 
 void observe_simulated_result(const struct launch_analysis *analysis,
 			      struct simulated_result_fact *fact)
 {
-	const struct byte_source *reference = analysis->sides[REFERENCE].outputs,
-				 *simulated = simulated_outputs(analysis);
+	const struct byte_source *reference = analysis->sides[REFERENCE].outputs;
+	const struct oclgrind_run *run = analysis_oclgrind_run(analysis);
 
-	if (reference && simulated)
-		fact->fact.answer = yes_or_no(!results_match(analysis, reference, simulated));
+	if (reference && run->outputs && oclgrind_ran_all_groups(run))
+		fact->fact.answer = yes_or_no(!results_match(analysis, reference, run->outputs));
 }
 
 /* The recorded build is executed as PAIR_UNOPTIMISED has it, so that it is built only once. */
@@ -154,7 +163,7 @@ static void ask_other_implementations(struct poll *poll)
 	unsigned asked = 0;
 
 	if (oclgrind && is_new_platform(poll, &oclgrind->device))
-		add_opinion(poll, &oclgrind->device, simulated_outputs(analysis));
+		add_opinion(poll, &oclgrind->device, opinion_of_oclgrind(analysis));
 	for (size_t i = 0; i < explainer->catalog.count && asked < MAX_OPINIONS; i++) {
 		SCOPED_ARENA(arena);
 		struct setup setup = {&explainer->catalog.targets[i],

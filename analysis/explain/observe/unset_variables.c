@@ -132,8 +132,14 @@ void observe_private_contents(const struct launch_analysis *analysis,
 		return;
 	}
 
-	struct oclgrind_run set = oclgrind_repeat(
-		analysis, *base, &(struct variation){.added_flags = AUTO_VAR_INIT_PATTERN}, 0);
+	/* The checks take most of the time, and a report that may be made up would not end anyway.
+	 */
+	struct oclgrind_result known = oclgrind_result_of(analysis, base);
+	bool is_artefact = reported_uninit(&known) && reported_uninit(&known)->may_be_artefact;
+	struct variation pattern = {.added_flags = AUTO_VAR_INIT_PATTERN};
+	struct oclgrind_run set = is_artefact
+					  ? oclgrind_repeat_unchecked(analysis, *base, &pattern, 0)
+					  : oclgrind_repeat(analysis, *base, &pattern, 0);
 	if (newly_strays(base, &set)) {
 		fact->fact.answer = ANSWER_YES;
 		return;
@@ -144,8 +150,8 @@ void observe_private_contents(const struct launch_analysis *analysis,
 		return;
 	fact->fact.effect = analysis_difference(analysis, base->outputs, set.outputs);
 	fact->fact.answer = yes_or_no(!analysis_same(analysis, base->outputs, set.outputs));
-	fact->ends_reports =
-		!oclgrind_find_report(&set, REPORT_UNINIT_STORED, REPORT_UNINIT_DECIDES);
+	fact->ends_reports = !is_artefact && !oclgrind_find_report(&set, REPORT_UNINIT_STORED,
+								   REPORT_UNINIT_DECIDES);
 
 	uint64_t line = line_of_report(analysis, base);
 	if (IS_NO(fact) && fact->ends_reports && line) {

@@ -7,6 +7,8 @@
 
 /* A float is wrong if its error is at least this part of the largest. The rest may be rounding. */
 #define WRONG_SHARE 1e-3
+/* A value is far off by this part of the peak, which is five steps of an 8-bit filter weight. */
+#define FAR_SHARE 0.02
 /* Two factors or offsets are the same if they differ by at most this part. */
 #define PATTERN_TOLERANCE 1e-3
 
@@ -58,8 +60,11 @@ static void visit_value(struct error_survey *survey, const struct type *leaf, ui
 	double right = value_number(leaf, value_load(leaf, survey->sides[REFERENCE] + offset)),
 	       found = value_number(leaf, bits);
 
+	survey->fact->values_seen++;
 	if (!is_wrong(survey, leaf, right, found))
 		return;
+	if (fabs(right - found) >= FAR_SHARE * survey->comparison->peak)
+		survey->fact->far_values++;
 	if (!survey->wrong_values++) {
 		first[REFERENCE] = right;
 		first[OTHER] = found;
