@@ -9,6 +9,8 @@ enum rank {
 	/* A command failed or was unordered, so whatever follows may be its consequence. */
 	RANK_COMMAND,
 	RANK_FAULT,
+	/* A crash or a gross error that has no cause, or a guessed one that is no mere freedom. */
+	RANK_GROSS_UNPROVEN,
 	/* A fault whose effect on this run is slight. */
 	RANK_LESSER_FAULT,
 	RANK_SEVERE,
@@ -21,6 +23,11 @@ enum rank {
 static bool is_slight(const struct finding *finding)
 {
 	return !finding->has_crashed && difference_is_slight(finding->difference);
+}
+
+static bool is_gross(const struct finding *finding)
+{
+	return finding->has_crashed || difference_error(finding->difference) >= SEVERITY_LARGE;
 }
 
 /*
@@ -44,6 +51,9 @@ static enum rank rank_of(const struct finding *finding, uint32_t severe)
 	if (finding->grade == GRADE_POSSIBLE && is_slight(finding) &&
 	    !cause_is_fault(finding->cause))
 		return RANK_SLIGHT_UNPROVEN;
+	if (finding->grade == GRADE_POSSIBLE && is_gross(finding) &&
+	    cause_infos[finding->cause].blame != BLAME_FREEDOM)
+		return RANK_GROSS_UNPROVEN;
 	if (finding->grade == GRADE_POSSIBLE)
 		return RANK_SEVERE_UNPROVEN;
 	if (cause_infos[finding->cause].needs == NEEDS_RUN)

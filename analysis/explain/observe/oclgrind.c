@@ -17,14 +17,16 @@
  */
 #define EXECUTIONS_IN_BUDGET 60
 #define EXECUTIONS_IN_BUDGET_IF_DIFFERENT 20
+/* No compiler is blamed without a check by Oclgrind, so a small budget must leave room for one. */
+#define MIN_NS_IF_DIFFERENT (4 * NS_PER_S)
 
 static uint64_t target_duration(const struct launch_analysis *analysis)
 {
-	uint64_t executions = difference_is_beyond_rounding(analysis->difference)
-				      ? EXECUTIONS_IN_BUDGET_IF_DIFFERENT
-				      : EXECUTIONS_IN_BUDGET;
+	uint64_t budget_ns = analysis->explainer->settings.budget_ns;
 
-	return MAX(analysis->explainer->settings.budget_ns / executions, NS_PER_S);
+	if (difference_is_beyond_rounding(analysis->difference))
+		return MAX(budget_ns / EXECUTIONS_IN_BUDGET_IF_DIFFERENT, MIN_NS_IF_DIFFERENT);
+	return MAX(budget_ns / EXECUTIONS_IN_BUDGET, NS_PER_S);
 }
 
 /* Oclgrind fails on some kernels only when it checks uninitialised values, or only unoptimised. */
@@ -178,7 +180,8 @@ static struct oclgrind_run with_stray_pixels_told_apart(const struct launch_anal
 struct oclgrind_run oclgrind_run_sample(const struct launch_analysis *analysis)
 {
 	if (!analysis->texts.count)
-		return (struct oclgrind_run){.reason = "the capture has no source for some kernels"};
+		return (struct oclgrind_run){.reason =
+						     "the capture has no source for some kernels"};
 	if (!analysis->explainer->oclgrind_target)
 		return (struct oclgrind_run){.reason = "Oclgrind is not installed"};
 

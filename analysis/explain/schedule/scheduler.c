@@ -3,8 +3,8 @@
  *
  *   1. Scan the capture for the first NaN or infinity, and analyse its launch.
  *   2. Compare each kernel's first launch, and then a sample of the others.
- *   3. Analyse a few launches of each kernel: those that differ, then one that agrees.
- *   4. Follow uninitialised buffers through the run.
+ *   3. Analyse a few launches of each kernel: the worst differences first, then one that agrees.
+ *   4. Examine the run as a whole: failed calls, the order of commands, uninitialised buffers.
  *   5. With the remaining time, finish what was cut short, compare all other launches, and
  *      analyse more of those that agree.
  *
@@ -25,7 +25,7 @@
 #define FIRST_LAUNCHES_END 0.5
 #define SAMPLING_SHARE 0.15
 #define FIRST_ANALYSES_END 0.8
-#define UNINIT_BUFFERS_END 0.92
+#define WHOLE_RUN_END 0.92
 
 /* Beyond this many launches, bulk_compare is faster in spite of its own builds. */
 #define MAX_SAMPLED 1024
@@ -165,34 +165,42 @@ static void examine_agreeing(struct scheduler *scheduler, bool only_unexamined)
 	batch_run(&batch, true);
 }
 
-/* The order in which differing kernels get their time. */
-enum urgency {
-	/* A crash, a new NaN or infinity, or an error for which rounding is no longer presumed. */
-	URGENCY_GROSS,
-	URGENCY_PLAIN,
-	URGENCY_SLIGHT,
-	URGENCIES,
-};
-
-static enum urgency urgency_of(const struct kernel_state *state)
+/* A crash, a new NaN or infinity, or an error for which rounding is no longer presumed. */
+static bool is_gross(const struct kernel_state *state)
 {
-	if (severity_is_large(state->worst_severity))
-		return URGENCY_GROSS;
-	return difference_is_slight(state->worst_difference) ? URGENCY_SLIGHT : URGENCY_PLAIN;
+	return severity_is_large(state->worst_severity);
 }
 
+static bool is_plain(const struct kernel_state *state)
+{
+	return !is_gross(state) && !difference_is_slight(state->worst_difference);
+}
+
+static bool is_slight(const struct kernel_state *state)
+{
+	return !is_gross(state) && !is_plain(state);
+}
+
+static void add_differing(struct kernel_batch *batch, bool (*fits)(const struct kernel_state *))
+{
+	for (size_t i = 0; i < batch->scheduler->sampler.count; i++) {
+		struct kernel_state *state = &batch->scheduler->states[i];
+
+		if (state->has_pending_differing && fits(state))
+			batch_add(batch, state);
+	}
+}
+
+/* Kernels with gross errors have the cores to themselves. */
 static void examine_kernels(struct scheduler *scheduler)
 {
-	struct kernel_batch batch = {scheduler, .visit = visit_differing};
+	struct kernel_batch first = {scheduler, .visit = visit_differing}, second = first;
 
-	for (enum urgency urgency = 0; urgency < URGENCIES; urgency++)
-		for (size_t i = 0; i < scheduler->sampler.count; i++) {
-			struct kernel_state *state = &scheduler->states[i];
-
-			if (state->has_pending_differing && urgency_of(state) == urgency)
-				batch_add(&batch, state);
-		}
-	batch_run(&batch, true);
+	add_differing(&first, is_gross);
+	batch_run(&first, true);
+	add_differing(&second, is_plain);
+	add_differing(&second, is_slight);
+	batch_run(&second, true);
 	examine_agreeing(scheduler, true);
 }
 
@@ -242,7 +250,7 @@ static void run_phases(struct scheduler *scheduler)
 	compare_sampled(scheduler);
 	explainer_set_deadline(explainer, FIRST_ANALYSES_END);
 	examine_kernels(scheduler);
-	explainer_set_deadline(explainer, UNINIT_BUFFERS_END);
+	explainer_set_deadline(explainer, WHOLE_RUN_END);
 	struct findings of_run = examine_run(explainer).findings;
 	explainer_set_deadline(explainer, 1);
 	review_new_patches(scheduler);

@@ -20,11 +20,12 @@ static void what_is_proven_and_grave_leads(void **state)
 	struct finding in_order[] = {
 		{CAUSE_MISSING_SYNC, .launch = 9},
 		{CAUSE_DATA_RACE, .launch = 8},
+		{CAUSE_MISCOMPILE, GRADE_POSSIBLE, .launch = 4, .difference = &gross},
+		{CAUSE_UNEXPLAINED, GRADE_POSSIBLE, .launch = 5, .difference = &gross},
+		{CAUSE_OUT_OF_BOUNDS, .launch = 1, .sides_agree = true},
 		/* The earliest of a cause leads, if any launch shows that cause to be grave. */
 		{CAUSE_BUILD_FLAG, .launch = 6, .difference = &tiny},
 		{CAUSE_BUILD_FLAG, .launch = 7, .difference = &gross},
-		{CAUSE_MISCOMPILE, GRADE_POSSIBLE, .launch = 4, .difference = &gross},
-		{CAUSE_UNEXPLAINED, GRADE_POSSIBLE, .launch = 5, .difference = &gross},
 		{CAUSE_CONTRACTION, .launch = 3, .difference = &tiny},
 		{CAUSE_MATH_ACCURACY, GRADE_POSSIBLE, .launch = 1, .difference = &tiny},
 		{CAUSE_UNEXPLAINED, GRADE_POSSIBLE, .launch = 2, .difference = &tiny},
@@ -41,10 +42,23 @@ static void what_is_proven_and_grave_leads(void **state)
 		assert_ptr_equal(findings.items[i], &in_order[i]);
 }
 
+static void a_cause_comes_before_its_consequence(void **state)
+{
+	struct finding stray = {CAUSE_OUT_OF_BOUNDS, .launch = 2};
+	struct finding size = {CAUSE_WORK_GROUP_SIZE, GRADE_LIKELY, .launch = 2,
+			       .sides_agree = true};
+	struct findings findings = {(struct finding *[]){&stray, &size}, 2};
+
+	(void)state;
+	findings_sort(&findings);
+	assert_ptr_equal(findings.items[0], &size);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(what_is_proven_and_grave_leads),
+		cmocka_unit_test(a_cause_comes_before_its_consequence),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
