@@ -13,7 +13,7 @@ static bool can_cause_symptom(const struct decision *decision,
 {
 	if (!has_gross_symptom(decision))
 		return true;
-	return !decision->sides->crash && !order->misses_difference &&
+	return !order->misses_difference &&
 	       difference_error(decision->sides->fact.effect) <= MARGIN * difference_error(effect);
 }
 
@@ -85,6 +85,10 @@ void decide_execution_order(struct decision *decision)
 	bool has_atomics = may_use(ask_kernel_use(decision, 0), USES_ATOMICS);
 	if (!has_atomics &&
 	    (is_checked || decision_found(decision, CAUSE(DATA_RACE), GRADE_LATENT)))
+		return;
+
+	/* No order of atomics is an excuse for a crash. */
+	if (has_atomics && decision->sides->crash)
 		return;
 
 	const struct repeatability_fact *repeats = ask_repeatability(decision, 0);

@@ -125,11 +125,27 @@ static void conclude_from_oclgrind(struct decision *decision, const struct guard
 	finding->location = report->entities[0].location;
 }
 
+/*
+ * A runtime that turns barriers into loops takes all work-items along a branch that holds one, so
+ * they stray where the source does not. Oclgrind keeps to the source, and names the barrier.
+ */
+static bool follows_from_divergence(struct decision *decision)
+{
+	if (!may_use(ask_kernel_use(decision, 0), USES_BARRIERS))
+		return false;
+
+	const struct oclgrind_result *result = &ask_oclgrind_sample(decision)->result;
+	return result->has_finished && !bad_access(result) &&
+	       oclgrind_reported(result, REPORT_DIVERGENCE, REPORT_DIVERGENCE);
+}
+
 void decide_out_of_bounds(struct decision *decision)
 {
 	const struct guard_zones_fact *guards = ask_guard_zones(decision, GUARDS_AS_RECORDED);
 	const struct stray_access_fact *stray = ask_stray_access(decision, 0);
 
+	if ((IS_YES(stray) || IS_YES(guards)) && follows_from_divergence(decision))
+		return;
 	if (IS_YES(stray) && !oclgrind_refutes(decision, stray, guards)) {
 		conclude_checked(decision, stray, guards);
 		return;

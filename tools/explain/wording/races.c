@@ -263,8 +263,7 @@ void word_execution_order(struct wording *wording, const struct finding *finding
 	wording->summary = "The result depends on the order in which work-items reach an atomic "
 			   "operation, and no device promises one.";
 	if (finding->grade == GRADE_LATENT)
-		say(wording, "That cannot cause the %s",
-		    wording->sides->crash ? "crash" : "difference between the sides");
+		say(wording, "That cannot cause the difference between the sides");
 	wording->remedy =
 		effect->comparison.differing_floats && !difference_is_beyond_rounding(effect)
 			? "Compare with a tolerance; or add up in a fixed order, or in integers."
