@@ -1,5 +1,5 @@
 # The vectorised build crashes, and atomics hand out places in any order.
-# cause: miscompile execution-order
+# cause: miscompile
 # sides: pocl>intel
 # setting: CL_CONFIG_CPU_VECTORIZER_MODE=8
 # verified: yes
