@@ -41,10 +41,11 @@ static enum grade grade_by_swaps(const struct host_changes_fact *changes,
 				 const struct swaps_fact *swaps)
 {
 	/* Choices that were made for another device may go wrong here in a way of their own. */
-	if (!swaps->reproduces[changes->suspect] || changes->has_other_layout)
+	if (!swaps->reproduces[changes->suspect])
 		return GRADE_POSSIBLE;
 	if (swaps->reproduces[RUN_A] && swaps->reproduces[RUN_B] && !swaps->depends_on_device &&
-	    swaps->agreement != AGREEMENT_NONE)
+	    swaps->agreement != AGREEMENT_NONE &&
+	    changes->launch_counts[RUN_A] == changes->launch_counts[RUN_B])
 		return GRADE_PROVEN;
 	return GRADE_LIKELY;
 }
@@ -55,6 +56,27 @@ static enum grade grade_by_reading(const struct decision *decision,
 	if (changes->is_at_read || (changes->change_count == 1 && decision->sides->is_same_device))
 		return GRADE_LIKELY;
 	return GRADE_POSSIBLE;
+}
+
+/* Work-groups of another size or number split a reduction differently, or append in another order.
+ */
+static bool is_regrouped(const struct host_changes_fact *changes, const struct swaps_fact *swaps)
+{
+	bool is_permuted = swaps->uses_atomics && swaps->has_same_sum;
+
+	/* A later stage should have combined partial results to the same. */
+	if (changes->is_reach_indirect && !difference_is_slight(changes->reach))
+		return is_permuted && !changes->has_other_layout;
+	return is_permuted ||
+	       (swaps->is_per_group && (swaps->has_same_sum || swaps->has_same_measure));
+}
+
+/* Results of different lengths show a wrong choice only if they are parts of different totals. */
+static bool is_incomparable(const struct host_blame *blame)
+{
+	return blame->changes->has_other_layout && !blame->changes->reach &&
+	       !(blame->changes_groups && blame->swaps->is_per_group &&
+		 blame->swaps->has_one_output);
 }
 
 static void weigh_effect(const struct decision *decision, struct host_blame *blame,
@@ -75,7 +97,7 @@ static void weigh_effect(const struct decision *decision, struct host_blame *bla
 	    passes_for_rounding(changes->reach, may_reorder))
 		blame->difference = changes->reach;
 	blame->is_rounding = passes_for_rounding(blame->difference, may_reorder) ||
-			     (blame->changes_groups && blame->swaps->is_regrouped);
+			     (blame->changes_groups && is_regrouped(changes, blame->swaps));
 }
 
 struct host_blame blame_host(struct decision *decision)
@@ -103,6 +125,11 @@ struct host_blame blame_host(struct decision *decision)
 		.swaps = swaps,
 	};
 	weigh_effect(decision, &blame, culprits, count);
+	/* Another layout may be right in itself, and the fault lie in what uses it. */
+	if (changes->has_other_layout && !blame.is_rounding)
+		blame.grade = GRADE_POSSIBLE;
+	if (is_incomparable(&blame))
+		blame.change = NULL;
 	/* The launch that made the earlier read differ has the finding. */
 	if (changes->earlier_read && may_follow_read(culprits->kind) &&
 	    (!difference_is_slight(changes->earlier_read) ||

@@ -87,6 +87,10 @@ struct host_change {
 	/* Whether the captures show what the host got of the results; and the worst of it. */ \
 	FIELD(bool, is_reach_known) \
 	OPTIONAL_FIELD(const struct difference, reach) \
+	/* A later launch of another kind wrote what that read got. */ \
+	FIELD(bool, is_reach_indirect) \
+	/* How often each run launches the kernel. */ \
+	ARRAY_FIELD(uint64_t, launch_counts, RUNS) \
 	/* The worst read before, from which the host may have computed what it gave; or NULL. */ \
 	OPTIONAL_FIELD(const struct difference, earlier_read) \
 	/* How many launches of A came before that read. */ \
@@ -114,9 +118,13 @@ struct host_changes_fact {
 	FIELD(enum agreement, agreement, .limit = AGREEMENTS) \
 	/* As it is, the suspect gives its partner's result on the partner's device. */ \
 	FIELD(bool, depends_on_device) \
-	/* The results add up to the same, and are one for each work-group or placed by atomics. \
-	 */ \
-	FIELD(bool, is_regrouped)
+	/* The results in `effect` have the same sum; or the same mean, maximum or minimum. */ \
+	FIELD(bool, has_same_sum) \
+	FIELD(bool, has_same_measure) \
+	/* They are a few for each work-group; and they are plain numbers, and the only output. */ \
+	FIELD(bool, is_per_group) \
+	FIELD(bool, has_one_output) \
+	FIELD(bool, uses_atomics)
 
 struct swaps_fact {
 	struct fact fact;

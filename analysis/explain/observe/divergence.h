@@ -28,10 +28,10 @@ struct divergence {
 	const char *crash;
 	/* How many launches of the kernel start a difference. */
 	uint64_t launches;
-	/* The next four are as in struct host_changes_fact. */
-	bool is_reach_known;
+	/* These are as in struct host_changes_fact. */
+	bool is_reach_known, is_reach_indirect;
 	const struct difference *reach, *earlier_read;
-	uint64_t earlier_read_after;
+	uint64_t earlier_read_after, launch_counts[RUNS];
 
 	/* Each run's device; and that device on this machine, or NULL. */
 	const struct device *devices[RUNS];
@@ -47,6 +47,11 @@ struct divergence {
 	/* Lives as long as the explanation. */
 	struct arena *arena;
 };
+
+static inline bool divergence_has_other_layout(const struct divergence *divergence)
+{
+	return divergence->difference && divergence->difference->verdict == VERDICT_SKIPPED;
+}
 
 /* The fact `sides`, with the two recordings as the sides. */
 void observe_recorded_sides(const struct divergence *divergence, struct sides_fact *fact);

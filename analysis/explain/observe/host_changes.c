@@ -151,13 +151,33 @@ static const struct argument *argument_of(const struct listing *listing, const s
 	return &listing->divergence->pairing.commands[run].arguments[swap->arguments[run]];
 }
 
-static const char *argument_name(const struct listing *listing, size_t index)
+/* NULL if the capture is damaged, which diff has reported by now. */
+static const struct signature *signature_of(const struct listing *listing, unsigned run)
 {
 	const struct divergence *divergence = listing->divergence;
 	struct error ignored;
-	const struct signature *signature =
-		types_signature(diff_timeline(divergence->diff, RUN_A)->types,
-				&divergence->pairing.commands[RUN_A], &ignored);
+
+	return types_signature(diff_timeline(divergence->diff, (int)run)->types,
+			       &divergence->pairing.commands[run], &ignored);
+}
+
+/* A define may give the parameter another type in each run. */
+static const char *value_text_of(const struct listing *listing, const struct swap *swap,
+				 unsigned run)
+{
+	const struct signature *signature = signature_of(listing, run);
+	const struct type *type =
+		signature ? signature->parameters[swap->arguments[run]].type : NULL;
+	struct bytes value = argument_of(listing, swap, run)->value;
+
+	if (!type || type->size != value.size)
+		type = type_array(type_byte(), MAX(value.size, 1), listing->arena);
+	return element_text(type, value.data, value.size, listing->arena);
+}
+
+static const char *argument_name(const struct listing *listing, size_t index)
+{
+	const struct signature *signature = signature_of(listing, RUN_A);
 
 	if (signature && *signature->parameters[index].name)
 		return signature->parameters[index].name;
@@ -179,8 +199,7 @@ static void add_argument(struct listing *listing, const struct change *found)
 		    found->texts[RUN_A], found->texts[RUN_B]);
 	change->name = argument_name(listing, swap.arguments[RUN_A]);
 	for (unsigned run = 0; found->kind == CHANGE_VALUE && run < RUNS; run++)
-		change->texts[run] = element_text(found->type, found->values[run].data,
-						  found->values[run].size, listing->arena);
+		change->texts[run] = value_text_of(listing, &swap, run);
 	if (a->kind == b->kind && !a->memory && !b->memory)
 		set_swap(listing, change, swap);
 }
@@ -369,10 +388,11 @@ void observe_host_changes(const struct divergence *divergence, struct host_chang
 	fact->fact.answer = yes_or_no(has_any);
 	fact->suspect = divergence->suspect;
 	fact->is_at_read = divergence->read;
-	fact->has_other_layout =
-		divergence->difference && divergence->difference->verdict == VERDICT_SKIPPED;
+	fact->has_other_layout = divergence_has_other_layout(divergence);
 	fact->is_reach_known = divergence->is_reach_known;
 	fact->reach = divergence->reach;
+	fact->is_reach_indirect = divergence->is_reach_indirect;
+	memcpy(fact->launch_counts, divergence->launch_counts, sizeof fact->launch_counts);
 	fact->earlier_read = divergence->earlier_read;
 	fact->earlier_read_after = divergence->earlier_read_after;
 }

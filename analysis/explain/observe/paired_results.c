@@ -153,7 +153,7 @@ struct result_total result_total(const struct divergence *divergence,
 {
 	struct argument_bytes bytes = bytes_of(divergence, result, (size_t)typed_arg->argument);
 	uint64_t size = typed_arg->type->size;
-	struct result_total total = {0};
+	struct result_total total = {.lowest = INFINITY, .highest = -INFINITY};
 
 	for (uint64_t start = 0; size && start + size <= bytes.size; start += size) {
 		if (!has_changed(&bytes, start, size))
@@ -169,6 +169,8 @@ struct result_total result_total(const struct divergence *divergence,
 				value_number(leaf, value_load(leaf, bytes.after + start + at));
 			total.sum += number;
 			total.magnitude += fabs(number);
+			total.lowest = fmin(total.lowest, number);
+			total.highest = fmax(total.highest, number);
 		}
 	}
 	return total;

@@ -28,9 +28,10 @@ struct run_result result_of_execution(const struct divergence *divergence, unsig
 const struct difference *results_difference(const struct divergence *divergence,
 					    const struct run_result *first,
 					    const struct run_result *second, struct arena *arena);
-/* The sum of the values that a launch changed in the argument of a difference, and their number. */
+
+/* Sums up the elements that a launch changed in one argument. */
 struct result_total {
-	double sum, magnitude;
+	double sum, magnitude, lowest, highest;
 	uint64_t elements;
 };
 

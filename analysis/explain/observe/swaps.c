@@ -107,27 +107,50 @@ static void swap_changes(struct swap_search *search, bool has_run_partner, struc
 	}
 }
 
-static bool is_regrouped(const struct divergence *divergence, const struct run_result *results,
-			 const struct difference *difference)
+static void compare_combined(const struct result_total *a, const struct result_total *b,
+			     struct swaps_fact *fact)
 {
-	struct result_total totals[RUNS];
-	bool is_per_group = true;
+	double allowed =
+		fact->fact.effect->comparison.differing_exact ? 0 : SEVERITY_SLIGHT * a->magnitude;
+	double scale = (double)a->elements / (double)MAX(b->elements, 1);
 
+	fact->has_same_sum = fabs(a->sum - b->sum) <= allowed;
+	fact->has_same_measure = fabs(a->sum - b->sum * scale) <= allowed ||
+				 a->highest == b->highest || a->lowest == b->lowest;
+}
+
+static size_t changed_accesses(const struct command *command)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < command->access_count; i++)
+		if (!content_equal(&command->accesses[i].before, &command->accesses[i].after))
+			count++;
+	return count;
+}
+
+static void compare_totals(const struct divergence *divergence, const struct run_result *results,
+			   struct swaps_fact *fact)
+{
+	const struct difference *difference = fact->fact.effect;
+	struct result_total totals[RUNS];
+
+	fact->is_per_group = true;
 	for (unsigned run = 0; run < RUNS; run++) {
-		const struct launch *range = &divergence->pairing.commands[run].launch;
+		const struct command *command = &divergence->pairing.commands[run];
 
 		totals[run] = result_total(divergence, &results[run], &difference->typed_arg);
-		is_per_group &=
-			range->local[0] > 1 &&
-			totals[run].elements / MAX_RESULTS_PER_GROUP <= ndrange_groups(range);
+		fact->is_per_group &=
+			ndrange_items(command->launch.local, command->launch.dimensions) >
+				MAX_RESULTS_PER_GROUP &&
+			totals[run].elements / MAX_RESULTS_PER_GROUP <=
+				ndrange_groups(&command->launch);
 	}
-
-	double allowed = difference->comparison.differing_exact
-				 ? 0
-				 : SEVERITY_SLIGHT * totals[RUN_A].magnitude;
-	return fabs(totals[RUN_A].sum - totals[RUN_B].sum) <= allowed &&
-	       (is_per_group ||
-		surely_uses(analysis_kernel_use(divergence->analyses[RUN_B]), USES_ATOMICS));
+	fact->has_one_output = changed_accesses(&divergence->pairing.commands[RUN_B]) == 1 &&
+			       difference->typed_arg.type->kind != TYPE_STRUCT;
+	compare_combined(&totals[RUN_A], &totals[RUN_B], fact);
+	fact->uses_atomics =
+		surely_uses(analysis_kernel_use(divergence->analyses[RUN_B]), USES_ATOMICS);
 }
 
 static bool depends_on_device(const struct swap_search *search, const struct run_result *recorded)
@@ -204,5 +227,5 @@ void observe_swaps(const struct divergence *divergence, struct swaps_fact *fact)
 	if (!has_run_partner)
 		fact->reproduces[partner] = IS_YES(fact);
 	if (fact->fact.effect)
-		fact->is_regrouped = is_regrouped(divergence, results, fact->fact.effect);
+		compare_totals(divergence, results, fact);
 }

@@ -34,6 +34,8 @@ struct search {
 
 bool divergence_is_gross(const struct divergence *divergence)
 {
+	if (divergence_has_other_layout(divergence) && !divergence->reach)
+		return false;
 	if (divergence->is_reach_known &&
 	    (!divergence->reach || difference_is_slight(divergence->reach)))
 		return false;
@@ -70,6 +72,12 @@ static void note_start(struct search *search, const struct diff_launch *launch)
 	bool has_crashed = crash_in(search->diff, launch->step, RUN_A) ||
 			   crash_in(search->diff, launch->step, RUN_B);
 
+	bool has_other_layout =
+		judgement->count && judgement->differences->verdict == VERDICT_SKIPPED &&
+		!judgement->differences->is_inconclusive && !judgement->differences->unmeasured;
+
+	if (has_other_layout && launch->origin != ORIGIN_INHERITED && !starts->earliest)
+		starts->earliest = launch->step;
 	if (!has_crashed && (launch->result.verdict != VERDICT_DIVERGED || !launch->origin))
 		return;
 	if (launch->origin == ORIGIN_INHERITED || launch->repeats) {
@@ -164,6 +172,17 @@ static int find_devices(struct divergence *divergence, struct error *err)
 	return 0;
 }
 
+static uint64_t count_launches(const struct timeline *timeline, uint32_t like)
+{
+	uint64_t count = 0;
+
+	for (uint32_t step = 1; step <= timeline->step_count; step++)
+		if (timeline->steps[step].role == ROLE_LAUNCH &&
+		    strcmp(step_name(timeline, step), step_name(timeline, like)) == 0)
+			count++;
+	return count;
+}
+
 static int add_launch(struct search *search, uint32_t step)
 {
 	uint32_t steps[RUNS] = {step, diff_partner(search->diff, RUN_A, step)};
@@ -187,6 +206,9 @@ static int add_launch(struct search *search, uint32_t step)
 	if (divergence->compared.result.judgement.count)
 		divergence->difference = divergence->compared.result.judgement.differences;
 	divergence->launches = MAX(starts_of(search, step)->count, 1);
+	for (unsigned run = 0; run < RUNS; run++)
+		divergence->launch_counts[run] =
+			count_launches(diff_timeline(search->diff, (int)run), steps[run]);
 	return find_devices(divergence, search->err);
 }
 
@@ -288,6 +310,17 @@ static bool is_worse(const struct diff_read *read, const struct difference *know
 	       (!known || difference_order(&read->found.difference, known) < 0);
 }
 
+/* Whether the read got its worst value from that launch, or from one like it. */
+static bool is_written_by(const struct search *search, const struct diff_read *read, uint32_t step)
+{
+	const struct lineage *lineage = read->found.lineages;
+	const struct timeline_step *steps = search->first->steps;
+
+	return lineage->origin == ORIGIN_INHERITED &&
+	       steps[lineage->step].range == steps[step].range &&
+	       strcmp(step_name(search->first, lineage->step), step_name(search->first, step)) == 0;
+}
+
 /* A launch stands for the other launches of its kernel, and so for the reads that they reach. */
 static int find_reach(struct search *search, struct divergence *divergence)
 {
@@ -307,10 +340,19 @@ static int find_reach(struct search *search, struct divergence *divergence)
 			divergence->earlier_read_after = search->first->steps[read->step].number;
 		}
 		if (read->step > divergence->step && is_reached &&
-		    is_worse(read, divergence->reach))
+		    is_worse(read, divergence->reach)) {
 			divergence->reach = &read->found.difference;
+			divergence->is_reach_indirect =
+				!is_written_by(search, read, divergence->step);
+		}
 	}
-	divergence->is_reach_known = !divergence->read && are_reads_known(search, divergence);
+	/* A launch that does only a part of its partner's work differs in any case, so the reads
+	 * decide. */
+	divergence->is_reach_known =
+		!divergence->read &&
+		(are_reads_known(search, divergence) ||
+		 (!divergence->crash && search->first->has_transfers &&
+		  divergence->launch_counts[RUN_A] != divergence->launch_counts[RUN_B]));
 	return 0;
 }
 

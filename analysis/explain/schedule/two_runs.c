@@ -275,7 +275,8 @@ static void choose_across(struct two_runs *runs, const struct divergence *diverg
 
 	for (size_t i = 0; i < swaps->needed_count; i++)
 		is_innocent |= swaps->needed[i].kind == HOST_FLAGS && !divergence->finding;
-	if (!divergence->target || (!is_innocent && !swaps->depends_on_device))
+	if (!divergence->target || divergence_has_other_layout(divergence) ||
+	    (!is_innocent && !swaps->depends_on_device))
 		return;
 	if (divergence->targets[own] || divergence->targets[partner]) {
 		plan_across(runs, divergence,

@@ -146,13 +146,14 @@ static void report_rest(struct explanation *explanation, const struct divergence
 			  " of %s, enlarges a difference in its inputs; given "
 			  "the same inputs, the runs agree there",
 			  divergence->kernel, divergence->launch, letter);
-	} else if (is_accounted_for(&explanation->findings, divergence)) {
+	} else if (is_accounted_for(&explanation->findings, divergence) ||
+		   (divergence_has_other_layout(divergence) && !divergence->reach)) {
 		return;
 	} else if (divergence_is_gross(divergence)) {
 		add_finding(explanation, 0, unexplained_finding(divergence), divergence->suspect);
 	} else if (divergence->is_reach_known && !divergence->reach) {
 		notes_add(&explanation->notes,
-			  "%s, launch %" PRId64 " of %s, differs only in what the host never reads",
+			  "%s, launch %" PRId64 " of %s, differs, but no read by the host does",
 			  divergence->kernel, divergence->launch, letter);
 	} else if (!explanation->findings.count) {
 		notes_add(&explanation->gaps,

@@ -129,6 +129,34 @@ def partial_sums():
     total(App(SUM), pick(64, 8), 4, uniform(5000))
 
 
+def more_partial_sums():
+    total(App(SUM), pick(16, 32), pick(4, 6), uniform(5000))
+
+
+def odd_group():
+    """The tree sum needs a power of two."""
+    total(App(SUM), pick(16, 24), pick(4, 6), uniform(5000))
+
+
+def stale_count():
+    """The second stage adds as many partial sums as A has."""
+    app, groups = App(SUM), pick(8, 12)
+    parts, out = zeros(app, groups), zeros(app, 1)
+    app.run("sum", (16 * groups,), (16,), app.buffer(uniform(5000)), parts,
+            local(64), 5000)
+    app.run("sum", (16,), (16,), parts, out, local(64), 8)
+    app.read(out)
+
+
+def in_pieces():
+    app, pieces = App(SCALE), pick(1, 2)
+    data = app.buffer(uniform(N))
+    for piece in range(pieces):
+        app.run("square", (N // pieces,), None, data,
+                global_offset=(piece * N // pieces,))
+    app.read(data)
+
+
 def from_read():
     """The host makes a large difference of a slight one."""
     app = App(SUM + SCALE)

@@ -57,6 +57,9 @@ def test_the_least_change_is_named(tmp_path, scenario, cause, line, named,
     ("exposed_race", ["data-race", "host-choice"], "B", ""),
     ("tuned_sum", ["execution-order"], "B", "work-group size"),
     ("partial_sums", ["execution-order"], "B", "work-group size"),
+    ("more_partial_sums", ["execution-order"], "B", "work-group size"),
+    ("odd_group", ["host-choice"], "B", "16 in A, 24 in B"),
+    ("stale_count", ["host-choice"], "B", "128 in A, 192 in B"),
 ])
 def test_other_shapes(tmp_path, scenario, expected, run, named):
     found = findings(record_runs(tmp_path, scenario))
@@ -68,6 +71,11 @@ def test_other_shapes(tmp_path, scenario, expected, run, named):
 @pytest.mark.parametrize("scenario", ["same", "harmless_choices"])
 def test_equal_results_have_no_finding(tmp_path, scenario):
     assert findings(record_runs(tmp_path, scenario), status=0) == []
+
+
+@pytest.mark.long
+def test_work_in_pieces_is_judged_by_the_reads(tmp_path):
+    assert findings(record_runs(tmp_path, "in_pieces"), status=2) == []
 
 
 @pytest.mark.long

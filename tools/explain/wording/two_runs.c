@@ -136,6 +136,16 @@ void say_host_changes(struct wording *wording, const struct host_changes_fact *f
 		if (!IS_YES(swaps) && (change->kind != HOST_CARRIED || change->data))
 			say_change(wording, change);
 	}
+	if (fact->launch_counts[RUN_A] != fact->launch_counts[RUN_B])
+		say(wording,
+		    "The runs divide the work differently: the kernel has %s launches in A, and %s "
+		    "in B",
+		    number_grouped(fact->launch_counts[RUN_A]).text,
+		    number_grouped(fact->launch_counts[RUN_B]).text);
+	if (fact->has_other_layout && !fact->reach && IS_YES(swaps) && !swaps->has_same_sum &&
+	    !swaps->has_same_measure)
+		say(wording, "The results look like partial ones of the work-groups, but their "
+			     "sums, means, maxima and minima all differ");
 	for (size_t i = 0; i < swaps->needed_count; i++)
 		may_follow_read |= swaps->needed[i].kind > HOST_DEFINE;
 	if (!may_follow_read && (IS_YES(swaps) || !IS_YES(fact)))
