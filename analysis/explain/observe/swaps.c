@@ -209,12 +209,12 @@ void observe_swaps(const struct divergence *divergence, struct swaps_fact *fact)
 	for (unsigned run = 0; run < RUNS; run++)
 		fact->reproduces[run] =
 			agreement_of(&search, &recorded[run], &results[run]) != AGREEMENT_NONE;
+	fact->depends_on_device = depends_on_device(&search, &recorded[partner]);
 	if (agreement_of(&search, &results[RUN_A], &results[RUN_B]) != AGREEMENT_NONE) {
 		fact->fact.answer = ANSWER_NO;
 		fact->fact.reason = NULL;
 		return;
 	}
-	fact->depends_on_device = depends_on_device(&search, &recorded[partner]);
 
 	bool has_run_partner = results[partner].outputs;
 	search.goal = has_run_partner ? results[partner] : recorded[partner];

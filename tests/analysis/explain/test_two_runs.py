@@ -58,7 +58,7 @@ def test_the_least_change_is_named(tmp_path, scenario, cause, line, named,
     ("tuned_sum", ["execution-order"], "B", "work-group size"),
     ("partial_sums", ["execution-order"], "B", "work-group size"),
     ("more_partial_sums", ["execution-order"], "B", "work-group size"),
-    ("odd_group", ["host-choice"], "B", "16 in A, 24 in B"),
+    ("odd_group", ["work-group-size", "host-choice"], "B", "24"),
     ("stale_count", ["host-choice"], "B", "128 in A, 192 in B"),
 ])
 def test_other_shapes(tmp_path, scenario, expected, run, named):
