@@ -144,6 +144,8 @@ struct command_object {
 	bool follows_pointers;
 	/* Unless POINTERS_NONE, the launch's inputs are searched for pointers into host memory. */
 	enum pointer_use pointer_use;
+	/* The launch is the first that is recorded of its kernel object. */
+	bool is_first_launch;
 	/* The launch's accesses were not worked out, so it may use any memory. */
 	bool has_unknown_accesses;
 	/* This many accesses, at the end, are there only because a pointer might lead to them. */

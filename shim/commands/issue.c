@@ -17,6 +17,7 @@
 #include "shim/stacks/call_site.h"
 
 #define MAX_REFUSED_LAUNCHES 64
+#define MAX_COMMITTED_FIRST_LAUNCHES 64
 
 /* A count without a list, or the reverse, is an error that the driver must get to report. */
 static bool is_well_formed(const struct event_args *events)
@@ -90,6 +91,21 @@ static void extend_wait_list(struct command_object *cmd, struct event_args *even
 	}
 }
 
+/*
+ * On a CPU, a faulty kernel kills the application, and most often in its first launch. Some
+ * applications make a kernel object for each launch, so only so many commits are unconditional.
+ */
+static void commit_before_launch(const struct command_object *cmd)
+{
+	static atomic_uint first_launches;
+
+	if (session_settings()->sync ||
+	    (cmd->is_first_launch && first_launches++ < MAX_COMMITTED_FIRST_LAUNCHES))
+		journal_sync();
+	else if (cmd->is_first_launch)
+		journal_checkpoint();
+}
+
 void command_begin(struct command_object *cmd, struct event_args *events)
 {
 	if (!cmd)
@@ -125,8 +141,7 @@ void command_begin(struct command_object *cmd, struct event_args *events)
 		events->event = &cmd->event;
 	if (cmd->record.kind == COMMAND_LAUNCH && cmd->is_recorded && !cmd->runs_ahead) {
 		command_publish(cmd);
-		if (session_settings()->sync)
-			journal_sync();
+		commit_before_launch(cmd);
 	}
 	cmd->record.start_ns = session_elapsed_ns();
 }

@@ -88,6 +88,7 @@ struct command_object *launch_new(cl_command_queue queue, cl_kernel handle, stru
 		wait_limit_assign(cmd, kernel, ref);
 	if (!cmd->is_recorded)
 		return cmd;
+	cmd->is_first_launch = kernel && !atomic_exchange(&kernel->was_launched, true);
 	if (!ref) {
 		command_skip(cmd, "its program was made or built in a way that cannot be recorded");
 		ref = placeholder_kernel(cmd, name);

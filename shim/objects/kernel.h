@@ -31,6 +31,8 @@ struct kernel_object {
 	/* Kept by wait_limit.c. The limit is 0 until the first recorded launch. */
 	_Atomic uint64_t wait_limit_ns;
 	atomic_bool may_poll;
+	/* A launch of the kernel has been recorded. */
+	atomic_bool was_launched;
 };
 
 /* `original` is the kernel that the new one is a clone of, or NULL. */

@@ -79,8 +79,9 @@ def test_sync_is_suggested_after_a_crash(tmp_path, runtime):
 
 
 @only_on("pocl", "intel")
-def test_sync_keeps_the_launch_that_killed_the_process(tmp_path, runtime):
-    run_deadly(tmp_path, runtime, "--sync")
+@pytest.mark.parametrize("flags", [[], ["--sync"]])
+def test_the_launch_that_killed_the_process_is_kept(tmp_path, runtime, flags):
+    run_deadly(tmp_path, runtime, *flags)
     capture = copied_alone(tmp_path)
     assert capture.launches("state") == ["done", "done", "unfinished"]
     assert capture.inputs()[2] == capture.outputs()[1]

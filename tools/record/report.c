@@ -139,7 +139,7 @@ bool report_recording(struct capture_files captures, struct application_end end,
 			totals.caches_off);
 	if (totals.crashed && !settings->sync)
 		print_diagnostic(
-			"the last moments may be missing; with --sync, a launch that kills the "
+			"the last moments may be missing; with --sync, any launch that kills the "
 			"application is kept and can be replayed");
 	if (totals.failure && captures.count == 1)
 		print_diagnostic("%s", totals.failure);
