@@ -29,7 +29,7 @@ libengine_a_SOURCES += \
 	analysis/diff/timeline_load.c \
 	analysis/diff/traced_difference.c \
 	analysis/diff/uninit.c \
-	analysis/explain/decide/assumptions.c \
+	analysis/explain/decide/broken_assumption.c \
 	analysis/explain/decide/build_flag.c \
 	analysis/explain/decide/contraction.c \
 	analysis/explain/decide/data_race.c \
@@ -64,76 +64,76 @@ libengine_a_SOURCES += \
 	analysis/explain/facts/fact_tables.c \
 	analysis/explain/facts/facts.c \
 	analysis/explain/facts/rounding.c \
-	analysis/explain/observe/assumed_group_size.c \
-	analysis/explain/observe/bounds_remedy.c \
-	analysis/explain/observe/broken_assumption.c \
-	analysis/explain/observe/checked_launch.c \
-	analysis/explain/observe/checked_operations.c \
-	analysis/explain/observe/command_order.c \
-	analysis/explain/observe/differing_store.c \
-	analysis/explain/observe/edited_source.c \
-	analysis/explain/observe/element_layout.c \
+	analysis/explain/observe/bounds/bounds_remedy.c \
+	analysis/explain/observe/bounds/element_layout.c \
+	analysis/explain/observe/bounds/guard_zones.c \
+	analysis/explain/observe/bounds/host_layout.c \
+	analysis/explain/observe/bounds/relaid_launch.c \
+	analysis/explain/observe/bounds/stray_access.c \
+	analysis/explain/observe/builds/edited_source.c \
+	analysis/explain/observe/builds/flag_effect.c \
+	analysis/explain/observe/builds/flag_modifier.c \
+	analysis/explain/observe/builds/fresh_build.c \
+	analysis/explain/observe/builds/matching.c \
+	analysis/explain/observe/builds/other_builds.c \
+	analysis/explain/observe/builds/same_macros.c \
+	analysis/explain/observe/builds/workaround.c \
 	analysis/explain/observe/explainer.c \
-	analysis/explain/observe/failures.c \
-	analysis/explain/observe/fences.c \
 	analysis/explain/observe/fix.c \
-	analysis/explain/observe/flag_effect.c \
-	analysis/explain/observe/flag_modifier.c \
-	analysis/explain/observe/fp_changes.c \
-	analysis/explain/observe/fp_probe.c \
-	analysis/explain/observe/fresh_build.c \
-	analysis/explain/observe/governed_line.c \
-	analysis/explain/observe/guard_zones.c \
-	analysis/explain/observe/host_changes.c \
-	analysis/explain/observe/host_layout.c \
+	analysis/explain/observe/groups/assumed_group_size.c \
+	analysis/explain/observe/groups/same_group_size.c \
+	analysis/explain/observe/groups/sub_group_width.c \
+	analysis/explain/observe/host/command_order.c \
+	analysis/explain/observe/host/failures.c \
+	analysis/explain/observe/host/reshaped_launch.c \
 	analysis/explain/observe/id_remap.c \
-	analysis/explain/observe/in_double.c \
-	analysis/explain/observe/inexact_sites.c \
 	analysis/explain/observe/input_restorer.c \
 	analysis/explain/observe/instrumented_pair.c \
 	analysis/explain/observe/kernel_use.c \
 	analysis/explain/observe/launch_analysis.c \
-	analysis/explain/observe/matching.c \
 	analysis/explain/observe/ndrange.c \
-	analysis/explain/observe/non_finite.c \
 	analysis/explain/observe/observe.c \
-	analysis/explain/observe/oclgrind.c \
-	analysis/explain/observe/oclgrind_execute.c \
-	analysis/explain/observe/oclgrind_facts.c \
-	analysis/explain/observe/oclgrind_focus.c \
-	analysis/explain/observe/oclgrind_locate.c \
-	analysis/explain/observe/oclgrind_log.c \
-	analysis/explain/observe/operation_repair.c \
-	analysis/explain/observe/other_builds.c \
-	analysis/explain/observe/paired_results.c \
-	analysis/explain/observe/partial_write.c \
-	analysis/explain/observe/race_patch.c \
-	analysis/explain/observe/relaid_launch.c \
+	analysis/explain/observe/oclgrind/oclgrind.c \
+	analysis/explain/observe/oclgrind/oclgrind_execute.c \
+	analysis/explain/observe/oclgrind/oclgrind_facts.c \
+	analysis/explain/observe/oclgrind/oclgrind_focus.c \
+	analysis/explain/observe/oclgrind/oclgrind_locate.c \
+	analysis/explain/observe/oclgrind/oclgrind_log.c \
+	analysis/explain/observe/operations/broken_assumption.c \
+	analysis/explain/observe/operations/checked_launch.c \
+	analysis/explain/observe/operations/checked_operations.c \
+	analysis/explain/observe/operations/non_finite.c \
+	analysis/explain/observe/operations/operation_repair.c \
+	analysis/explain/observe/races/fences.c \
+	analysis/explain/observe/races/race_patch.c \
+	analysis/explain/observe/races/reorder.c \
 	analysis/explain/observe/relaxing_flags.c \
-	analysis/explain/observe/reorder.c \
 	analysis/explain/observe/repeatability.c \
-	analysis/explain/observe/reshaped_launch.c \
-	analysis/explain/observe/rounding_fix.c \
-	analysis/explain/observe/rounding_reach.c \
-	analysis/explain/observe/same_group_size.c \
-	analysis/explain/observe/same_macros.c \
+	analysis/explain/observe/rounding/differing_store.c \
+	analysis/explain/observe/rounding/fp_changes.c \
+	analysis/explain/observe/rounding/fp_probe.c \
+	analysis/explain/observe/rounding/in_double.c \
+	analysis/explain/observe/rounding/inexact_sites.c \
+	analysis/explain/observe/rounding/rounding_fix.c \
+	analysis/explain/observe/rounding/rounding_reach.c \
+	analysis/explain/observe/rounding/trace.c \
 	analysis/explain/observe/sides.c \
 	analysis/explain/observe/source_search.c \
-	analysis/explain/observe/stale_local.c \
 	analysis/explain/observe/stand_in.c \
-	analysis/explain/observe/stray_access.c \
-	analysis/explain/observe/sub_group_width.c \
 	analysis/explain/observe/subset.c \
-	analysis/explain/observe/swap.c \
-	analysis/explain/observe/swaps.c \
-	analysis/explain/observe/taint_launch.c \
-	analysis/explain/observe/taint_tracker.c \
-	analysis/explain/observe/trace.c \
-	analysis/explain/observe/uninit_buffers.c \
-	analysis/explain/observe/unset_variables.c \
-	analysis/explain/observe/unwritten.c \
-	analysis/explain/observe/unwritten_mend.c \
-	analysis/explain/observe/workaround.c \
+	analysis/explain/observe/two_runs/governed_line.c \
+	analysis/explain/observe/two_runs/host_changes.c \
+	analysis/explain/observe/two_runs/paired_results.c \
+	analysis/explain/observe/two_runs/swap.c \
+	analysis/explain/observe/two_runs/swaps.c \
+	analysis/explain/observe/uninit/partial_write.c \
+	analysis/explain/observe/uninit/stale_local.c \
+	analysis/explain/observe/uninit/taint_launch.c \
+	analysis/explain/observe/uninit/taint_tracker.c \
+	analysis/explain/observe/uninit/uninit_buffers.c \
+	analysis/explain/observe/uninit/uninit_variables.c \
+	analysis/explain/observe/uninit/unwritten.c \
+	analysis/explain/observe/uninit/unwritten_mend.c \
 	analysis/explain/observe/wrong_elements.c \
 	analysis/explain/schedule/bulk_compare.c \
 	analysis/explain/schedule/divergences.c \

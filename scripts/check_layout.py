@@ -58,8 +58,9 @@ def wrong_includes() -> Iterator[str]:
         allowed = LIMITS.get(module, MODULES[:MODULES.index(module)])
         for header in INCLUDE.findall(path.read_text()):
             owner = module_of(Path(header))
-            if header.startswith(BANNED.get(str(path.parent), ())):
-                yield f"{path}: {path.parent} may not include {header}"
+            for part, banned in BANNED.items():
+                if path.is_relative_to(part) and header.startswith(banned):
+                    yield f"{path}: {part} may not include {header}"
             if owner == module:
                 continue
             if owner not in allowed:

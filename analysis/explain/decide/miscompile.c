@@ -6,7 +6,7 @@
  * If both sides have the same compiler and build, they cannot contradict each other. The recording
  * is then held against its unoptimised build, by the same rule.
  */
-#include "analysis/explain/decide/assumptions.h"
+#include "analysis/explain/decide/broken_assumption.h"
 #include "analysis/explain/decide/rounding.h"
 #include "analysis/explain/decide/traced.h"
 

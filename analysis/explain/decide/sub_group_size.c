@@ -1,5 +1,5 @@
 /* The result depends on the width of a sub-group, which the compiler is free to choose. */
-#include "analysis/explain/decide/assumption.h"
+#include "analysis/explain/decide/assumed_size.h"
 
 void decide_sub_group_size(struct decision *decision)
 {

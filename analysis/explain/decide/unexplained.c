@@ -1,5 +1,5 @@
 /* Gathers what is known about a crash or a difference when no experiment has found its cause. */
-#include "analysis/explain/decide/assumptions.h"
+#include "analysis/explain/decide/broken_assumption.h"
 #include "analysis/explain/decide/rounding.h"
 #include "analysis/explain/decide/traced.h"
 

@@ -1,5 +1,5 @@
 /* The result depends on a work-group size that the sides do not share, or that the kernel lacks. */
-#include "analysis/explain/decide/assumption.h"
+#include "analysis/explain/decide/assumed_size.h"
 #include "analysis/explain/decide/rounding.h"
 
 static bool sizes_differ(struct decision *decision)

@@ -9,7 +9,7 @@
  */
 #pragma once
 
-#include "analysis/explain/observe/divergence.h"
+#include "analysis/explain/observe/two_runs/divergence.h"
 
 #define SUBJECT_ABOUT_RUN struct explainer
 #define SUBJECT_ABOUT_LAUNCH const struct launch_analysis

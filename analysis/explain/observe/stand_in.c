@@ -2,7 +2,7 @@
 
 #include "analysis/explain/observe/kernel_use.h"
 #include "analysis/explain/observe/ndrange.h"
-#include "analysis/explain/observe/oclgrind.h"
+#include "analysis/explain/observe/oclgrind/oclgrind.h"
 #include "lib/driver/driver.h"
 
 static bool lacks_group_size(const struct execution *result)

@@ -2,7 +2,7 @@
 #include <float.h>
 
 #include "analysis/explain/observe/observe.h"
-#include "analysis/explain/observe/oclgrind.h"
+#include "analysis/explain/observe/oclgrind/oclgrind.h"
 #include "lib/clc/types/value.h"
 
 /* A float is wrong if its error is at least this part of the largest. The rest may be rounding. */

@@ -1,7 +1,7 @@
 /* Runs the diff of two captures, and picks the places at which its differences start. */
 #pragma once
 
-#include "analysis/explain/observe/divergence.h"
+#include "analysis/explain/observe/two_runs/divergence.h"
 
 struct divergences {
 	/* In the order of A's steps. */

@@ -2,7 +2,7 @@
 #include <assert.h>
 
 #include "analysis/explain/observe/fix.h"
-#include "analysis/explain/observe/oclgrind.h"
+#include "analysis/explain/observe/oclgrind/oclgrind.h"
 #include "analysis/explain/schedule/examine.h"
 #include "analysis/explain/schedule/kernel_state.h"
 

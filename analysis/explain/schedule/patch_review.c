@@ -4,7 +4,7 @@
  */
 #include "analysis/explain/schedule/patch_review.h"
 
-#include "analysis/explain/observe/oclgrind.h"
+#include "analysis/explain/observe/oclgrind/oclgrind.h"
 #include "analysis/explain/observe/source_search.h"
 #include "lib/program/build_source.h"
 #include "lib/program/program.h"

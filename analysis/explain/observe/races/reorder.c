@@ -1,0 +1,165 @@
+/* Compares the usual order with the reversed orders of id_remap.h, all from one build. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/explain/observe/observe.h"
+#include "analysis/explain/observe/oclgrind/oclgrind.h"
+#include "analysis/explain/observe/relaxing_flags.h"
+#include "analysis/explain/observe/source_search.h"
+
+#define UNEVEN_GROUPS "its work-groups are not all of one size"
+
+static int compare_numbers(const void *left, const void *right)
+{
+	double a = *(const double *)left, b = *(const double *)right;
+
+	if (a < b)
+		return -1;
+	return a > b ? 1 : 0;
+}
+
+/* Floats by their value, unless they are not finite; anything else as unsigned words. */
+static double number_at(const uint8_t *bytes, size_t size, bool is_float)
+{
+	union {
+		uint32_t word;
+		float single;
+		double wide;
+	} number = {0};
+
+	memcpy(&number, bytes, size);
+	if (!is_float)
+		return number.word;
+
+	double value = size == sizeof number.single ? number.single : number.wide;
+	return isfinite(value) ? value : 0;
+}
+
+/* Whether two results hold the same values in the differing argument, in whatever places. */
+static bool have_same_values(const struct difference *difference, const struct byte_source *a,
+			     const struct byte_source *b)
+{
+	SCOPED_ARENA(arena);
+	const struct type *leaf = difference->comparison.worst.leaf;
+	bool is_float = leaf->kind == TYPE_FLOAT && leaf->size >= sizeof(float);
+	size_t size = is_float ? leaf->size : MIN(leaf->size, sizeof(uint32_t));
+	size_t access = difference->typed_arg.access,
+	       count = MIN(a[access].content.size, b[access].content.size) / size;
+	const uint8_t *bytes[] = {a[access].data, b[access].data};
+	double *sorted[COUNT_OF(bytes)], allowed = 0;
+
+	for (size_t side = 0; side < COUNT_OF(bytes); side++) {
+		sorted[side] = must(arena_alloc(&arena, count, sizeof(double)));
+		for (size_t i = 0; i < count; i++)
+			sorted[side][i] = number_at(bytes[side] + i * size, size, is_float);
+		qsort(sorted[side], count, sizeof(double), compare_numbers);
+	}
+	if (is_float && count)
+		allowed = SEVERITY_SUBSTANTIAL * fmax(-sorted[0][0], sorted[0][count - 1]);
+	for (size_t i = 0; i < count; i++)
+		if (fabs(sorted[0][i] - sorted[1][i]) > allowed)
+			return false;
+	return true;
+}
+
+/* Another order may leave a buffer as it is, or only move its values. Then so must another device.
+ */
+static bool misses_difference(const struct launch_analysis *analysis,
+			      const struct byte_source *usual, const struct byte_source *reordered)
+{
+	const struct difference *difference = analysis->difference;
+	const struct byte_source *reference = analysis->sides[REFERENCE].outputs,
+				 *other = analysis->sides[OTHER].outputs;
+
+	if (!difference_is_beyond_rounding(difference) || !difference->comparison.worst.leaf ||
+	    !reference || !other || !reference[difference->typed_arg.access].data ||
+	    analysis_has_expected_file(analysis))
+		return false;
+	return have_same_values(difference, usual, reordered) &&
+	       !have_same_values(difference, reference, other);
+}
+
+void observe_device_order(const struct launch_analysis *analysis, struct device_order_fact *fact)
+{
+	SCOPED_ARENA(arena);
+	const struct launch *range = &analysis->launch->command.launch;
+	enum remap_order strongest = id_remap_strongest_order(analysis, range);
+	struct variation base = {.dropped_flags =
+					 relaxing_text(analysis, &analysis->check_side.setup)};
+	const struct byte_source *usual = NULL;
+
+	if (ndrange_items(range->global, range->dimensions) == 1) {
+		fact->fact.answer = ANSWER_NO;
+		return;
+	}
+	if (!strongest) {
+		fact->fact.reason = UNEVEN_GROUPS;
+		return;
+	}
+	if (fact->fact.question.variant == ORDER_UNOPTIMISED)
+		base.added_flags = OPT_DISABLE;
+	for (enum remap_order at = REMAP_USUAL; at <= strongest && !fact->fact.effect; at++) {
+		struct variation variation = base;
+
+		id_remap_apply(&variation, at, range, range, NULL, &arena);
+
+		struct execution result =
+			analysis_execute(analysis, &analysis->check_side.setup, &variation, &arena);
+		if (result.reason) {
+			fact->fact.reason = analysis_printf(analysis, "%s", result.reason);
+			return;
+		}
+		if (!usual)
+			usual = result.outputs;
+		else
+			fact->fact.effect = analysis_difference(analysis, usual, result.outputs);
+		if (fact->fact.effect)
+			fact->misses_difference =
+				misses_difference(analysis, usual, result.outputs);
+		/* Work-groups that wait for earlier ones would hang when those run last. */
+		base.limit_ns = time_limit_after(result.duration_ns);
+	}
+	fact->fact.answer = yes_or_no(fact->fact.effect);
+}
+
+void observe_simulated_order(const struct launch_analysis *analysis,
+			     struct simulated_order_fact *fact)
+{
+	const struct oclgrind_run *base = oclgrind_run_behind(analysis, &fact->fact);
+	enum remap_order strongest = id_remap_strongest_order(analysis, &base->whole);
+
+	if (!strongest) {
+		fact->failure = UNEVEN_GROUPS;
+		return;
+	}
+
+	struct oclgrind_run usual = oclgrind_repeat_unchecked(analysis, *base, NULL, REMAP_USUAL);
+	const char *failure = usual.reason;
+	for (enum remap_order at = strongest; at > REMAP_USUAL && !failure && !fact->fact.effect;
+	     at--) {
+		struct oclgrind_run other = oclgrind_repeat_unchecked(analysis, *base, NULL, at);
+
+		failure = other.reason;
+		fact->fact.effect = analysis_difference(analysis, usual.outputs, other.outputs);
+	}
+	if (failure)
+		fact->failure = analysis_printf(analysis, "%s", failure);
+	else
+		fact->fact.answer = yes_or_no(fact->fact.effect);
+}
+
+/* The atomic operation on the memory that differs; else any, which may hand out places in it. */
+void observe_atomic_line(const struct launch_analysis *analysis, struct atomic_line_fact *fact)
+{
+	size_t count = analysis->launch->command.access_count;
+	struct source_location *location = &fact->fact.location;
+
+	for (size_t i = 0; i < count && !location->line; i++)
+		*location =
+			oclgrind_locate_atomic(analysis, (fact->fact.question.variant + i) % count);
+	fact->is_guessed = !location->line;
+	/* The operation may be on local memory. */
+	if (!location->line)
+		*location = source_find_call(analysis, "atom", NULL);
+	fact->fact.answer = yes_or_no(location->line);
+}
