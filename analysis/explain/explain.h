@@ -1,50 +1,24 @@
 /*
- * Finds out by experiment why a capture's launches differ on another side, and looks for faults in
- * them whether or not they differ.
+ * Finds out by experiment why a capture's launches differ on another side, or from a second
+ * capture's, and looks for faults in them whether or not they differ. Four folders share the work:
  *
- * The scheduler divides the time budget. It executes launches on the other side and compares them
- * with the recording, the reference. For each kernel it then picks a few launches, those that
- * differ first, and opens a struct launch_analysis for each. run_experiments() takes that launch
- * through a fixed list of experiments. An experiment executes the launch again with one thing
- * changed, and may add a finding, rule a cause out, or note that it could not be made. Two checks
- * look at the whole run instead: the order of commands, and uninitialised buffers.
+ *   facts/      what can be asked about a launch or a run, and the answers as plain data (fact.h)
+ *   observe/    measures a fact, by executing the launch with one thing changed (observe.h)
+ *   decide/     a pure function from facts to graded findings, with a rule for each cause
+ * (decide.h) schedule/   chooses the launches and divides the time (scheduler.c; two_runs.h for two
+ * captures)
  *
- * There is no separate step that decides. Each experiment observes, concludes and words its own
- * evidence, and the first finding that accounts for the difference sets `is_explained`, which turns
- * most later experiments off. The order of the list is therefore part of the logic, and so is the
- * order of enum cause. Some experiments also call others, replace a side, or edit an earlier
- * finding. A change that makes the sides agree, a fix, becomes the finding's remedy; a later launch
- * that the same fix mends is counted under that finding without experiments.
+ * The scheduler executes launches on the other side, and compares them with the recording, the
+ * reference. For each kernel it picks a few launches, the worst differences first. For each of
+ * those, examine_launch() asks the decision which fact it wants, has that observed, and decides
+ * again. The run as a whole is examined in the same way. A remedy that makes the sides agree is
+ * then tried on the kernel's other launches, and its patch on the capture's other builds. The
+ * sentences are all in tools/explain/wording.
  *
- * Several kernels are analysed at once on the runner's task pool. One task runs at a time, but
+ * Several kernels are examined at once on the runner's task pool. One task runs at a time, but
  * another may run during any execution, so shared state can change across analysis_execute(). The
- * module relies on the runner for executions, on analysis/instrument for traces, on analysis/order,
- * and on Oclgrind if that is installed.
- *
- *   explainer         state shared by all analyses: the runner, devices, sides and deadline
- *   scheduler         the phases, and their shares of the time budget
- *   launch_sampler    the order in which launches are compared
- *   bulk_compare      replays the launches that sampling leaves
- *   input_restorer    regenerates a light capture's inputs
- *   printf_check      compares what a launch prints
- *   kernel_state      counts one kernel's launches, and picks those to analyse
- *   kernel_examine.c  analyses the picked launches, and reports the kernel's findings
- *   launch_analysis   one launch: its sides, executing it, and comparing results
- *   evidence.c        how an experiment adds findings, evidence and notes
- *   finding           causes and findings, and their merging and ranking
- *   fix               tries a change, and turns it into a remedy
- *   patch_review      tries a remedy's patch on the capture's other builds
- *   instrumented_pair      the parsed source, trace and rounding test of a difference, on demand
- *   source_search     finds lines in the source, and makes patches
- *   oclgrind          executes under Oclgrind; oclgrind_log.c parses its reports, and
- *                     oclgrind_locate.c maps them to the source
- *   ndrange           counts of work-items and work-groups
- *   id_remap          reverses work-item ids, or runs only some work-groups
- *   reorder           tests whether the order of work-items matters
- *   flag_modifier     which tool changed a recorded flag
- *   subset            minimises a set of changes
- *   string_set        lists of evidence, flags and names
- *   experiments/      the experiments; experiments.h lists them
+ * module relies on the runner for executions, on analysis/instrument for rewritten kernels, on
+ * analysis/order and analysis/diff, and on Oclgrind if that is installed.
  */
 #pragma once
 

@@ -9,6 +9,16 @@
  *      analyse more of those that agree.
  *
  * New patches are reviewed before and after the last phase.
+ *
+ *   examine            takes one launch, or the run, from the first question to its findings
+ *   launch_sampler     the order in which launches are compared
+ *   bulk_compare       replays the launches that sampling leaves
+ *   printf_check       compares what a launch prints
+ *   kernel_state       counts one kernel's launches, and picks those to examine
+ *   kernel_examine.c   examines the picked launches, and reports the kernel's findings
+ *   first_non_finite   the first phase
+ *   patch_review       tries a remedy's patch on the capture's other builds
+ *   two_runs           takes the place of this file for two captures
  */
 #include "analysis/explain/schedule/scheduler.h"
 

@@ -7,6 +7,7 @@ before explain first ran on it. The first comments are the label:
     record-on  the runtime on which it is recorded
     record     options for record
     explain    options for explain
+    setting    NAME=VALUE, a variable for explain
     against    explain gets two captures, the first from this runtime, or
                with `fixed` from the twin
     truth      what is wrong
@@ -33,7 +34,7 @@ def programs(batch="*"):
 
 
 def read_label(path):
-    keys = "record-on|record|explain|against|causes|line|twin"
+    keys = "record-on|record|explain|setting|against|causes|line|twin"
     pairs = re.findall(rf"^# ({keys}):(.*)$", path.read_text(), re.M)
     return {key: shlex.split(text) for key, text in pairs}
 
@@ -63,8 +64,10 @@ def explain_program(folder, path, is_twin, *options):
         files.insert(0, record("a.db", on, ["fixed"]))
     elif label.get("against"):
         files.insert(0, record("a.db", *label["against"], words))
+    env = dict(pair.split("=") for pair in label.get("setting", ()))
     result = cldiverge("explain", *files, *label["explain"], *options,
-                       "--json", env=all_runtimes(), cwd=folder, status=None)
+                       "--json", env={**all_runtimes(), **env}, cwd=folder,
+                       status=None)
     return result.json if result.stdout else None
 
 

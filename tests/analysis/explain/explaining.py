@@ -40,7 +40,7 @@ AMPLE = ("--budget", 600)
 ACCUSATIONS = {"non-finite", "undefined-operation",
                "uninitialized-memory", "out-of-bounds", "data-race",
                "missing-sync", "stale-binary", "miscompile",
-               "layout-mismatch", "unwritten-output"}
+               "layout-mismatch", "unwritten-output", "failed-call"}
 
 
 @dataclass(frozen=True)

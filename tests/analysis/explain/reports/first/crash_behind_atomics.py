@@ -2,6 +2,8 @@
 # explain: --device 'intel(r) opencl'
 # truth: append_tiles is correct, but crashes on Intel CPU 2026.22 unless built
 #   with -cl-opt-disable.
+#   Without AVX-512, that takes the vector width of the setting.
+# setting: CL_CONFIG_CPU_VECTORIZER_MODE=8
 # causes: miscompile
 # line:
 import numpy as np
