@@ -163,6 +163,11 @@ static void report_rest(struct explanation *explanation, const struct divergence
 	}
 }
 
+static bool is_hosts(const struct finding *finding)
+{
+	return finding->cause == CAUSE_HOST_CHOICE || finding->cause == CAUSE_HOST_INPUT;
+}
+
 /*
  * Whether a fault says more than the host's finding. A wrong value or size is the cause of the
  * faults that follow from it; but other code only exposes the fault that is in it.
@@ -173,7 +178,7 @@ static bool leads(const struct finding *fault, const struct divergence *divergen
 	int64_t launch = divergence->read ? divergence->launch
 					  : divergence->pairing.commands[fault->run].launch.number;
 
-	if (cause_infos[fault->cause].blame > BLAME_BUILD || fault->grade > GRADE_LIKELY ||
+	if (!cause_is_fault(fault->cause) || is_hosts(fault) || fault->grade > GRADE_LIKELY ||
 	    fault->is_in_both_runs)
 		return false;
 	if (is_about_commands(fault) || fault->launch < launch)
@@ -189,11 +194,6 @@ static void move_finding(struct findings *findings, size_t from, size_t to)
 	memmove(&findings->items[to + 1], &findings->items[to],
 		(from - to) * sizeof(struct finding *));
 	findings->items[to] = finding;
-}
-
-static bool is_hosts(const struct finding *finding)
-{
-	return finding->cause == CAUSE_HOST_CHOICE || finding->cause == CAUSE_HOST_INPUT;
 }
 
 /* Launch numbers of two captures do not order findings, so the first of the host's is placed anew.
