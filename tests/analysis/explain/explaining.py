@@ -7,6 +7,7 @@ with its kernels in one string. Its first comments are its data:
     steps     of a kernel, for steps.c
     build     a kernel's flags
     before    flags and steps of a run that is not recorded
+    against   an argument for a second, reference run of an application
     options   for explain; {source} is the case's file, and {folder} the
               application's directory
     setting   NAME=VALUE, a variable for explain
@@ -86,12 +87,12 @@ def record_source(folder, source, steps, build="", on=None, **options):
                   *steps.split(), on=on, cwd=folder, **options)
 
 
-def record_case(folder, case, **options):
+def record_case(folder, case, *arguments, name="run.db", **options):
     data, on = case.data, case.sides.split(">")[0]
     if case.path.suffix == ".py":
         if not importlib.util.find_spec("pyopencl"):
             pytest.skip("python3-pyopencl is not installed")
-        return record(folder / "run.db", PYTHON, case.path, on=on,
+        return record(folder / name, PYTHON, case.path, *arguments, on=on,
                       env={"PYOPENCL_NO_CACHE": 1}, cwd=folder, **options)
     if "before" in data:
         run(program("steps"), case.path, *data["before"].split(), on=on,
@@ -114,8 +115,12 @@ def explain_case(folder, case, *more):
     if other:
         options += ["--icd", other[0].icd]
     env = dict(pair.split("=") for pair in case.data["setting"].split())
-    return cldiverge("explain", record_case(folder, case), *options, "--json",
-                     on=on, env=env, status=None).json
+    captures = [record_case(folder, case)]
+    if "against" in case.data:
+        captures.insert(0, record_case(folder, case, case.data["against"],
+                                       name="reference.db"))
+    return cldiverge("explain", *captures, *options, "--json", on=on, env=env,
+                     status=None).json
 
 
 def wrong_causes(expected, found):
