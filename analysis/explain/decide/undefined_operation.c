@@ -51,6 +51,15 @@ static bool wraps_true_value(const struct failed_check *failed)
 	return true;
 }
 
+/* Whether a narrowed value is a negative number that keeps all its bits, such as a marker of -1. */
+static bool keeps_negative_number(const struct failed_check *failed)
+{
+	struct typed_number operand = failed->operands[0];
+
+	return operand.leaf &&
+	       (~operand.bits & value_mask(operand.leaf)) < value_sign_bit(failed->result_type);
+}
+
 /* Whether the operation is wrong without a reference to hold the result against. */
 static bool is_fault_on_its_face(const struct failed_check *failed)
 {
@@ -62,7 +71,7 @@ static bool is_fault_on_its_face(const struct failed_check *failed)
 		return failed->uses & USE_HIGH_BITS && wraps_true_value(failed);
 	/* Bytes, checksums and counters are often meant to wrap, and indices are not. */
 	if (failed->kind == CHECK_NARROWING)
-		return type && type->size > 1 &&
+		return type && type->size > 1 && !keeps_negative_number(failed) &&
 		       (type->kind == TYPE_SIGNED || failed->uses & USE_INDEX);
 	return failed->kind != CHECK_OVERFLOW || (type && type->size > 1);
 }

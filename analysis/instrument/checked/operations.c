@@ -53,16 +53,21 @@ static struct behaviour conversion(struct checker *checker,
 	};
 }
 
+/*
+ * A negative number may pass through an unsigned type, as in `int left = get_global_id(0) - 1`, and
+ * loses nothing on its way back. Comparing (R)a with an unsigned `a` extends its sign again.
+ */
 static struct behaviour narrowing(struct checker *checker,
 				  const struct checked_operation *operation)
 {
-	return (struct behaviour){checker_printf(checker, "R fitted = convert_%s_sat(a);",
-						 operation->check.result_type->name),
-				  "fitted == (R)a && fitted == a",
-				  "a",
-				  NULL,
-				  "fitted",
-				  "a ^ 1"};
+	return (struct behaviour){
+		.preparation = "",
+		.passes = "(R)a == a",
+		.result = "a",
+		.mended = checker_printf(checker, "convert_%s_sat(a)",
+					 operation->check.result_type->name),
+		.poisoned = "a ^ 1",
+	};
 }
 
 static struct behaviour overflow(struct checker *checker, const struct checked_operation *operation)
