@@ -106,9 +106,14 @@ static struct behaviour division(struct checker *checker, const struct checked_o
 		"-1"};
 }
 
+/*
+ * All devices mask the count, so the only other result worth trying is that of shifting all bits
+ * out. A rotation by 0 is right with either.
+ */
 static struct behaviour shift(struct checker *checker, const struct checked_operation *operation)
 {
 	bool keeps_sign = *operation->name == '>' && is_signed(operation->check.result_type);
+	const char *shifted_out = keeps_sign ? "a < 0 ? -1 : 0" : "0";
 
 	return (struct behaviour){checker_printf(checker,
 						 "R masked = a %s (b & (sizeof(R) * 8 - 1));",
@@ -116,8 +121,8 @@ static struct behaviour shift(struct checker *checker, const struct checked_oper
 				  "(ulong)b < sizeof(R) * 8",
 				  "masked",
 				  NULL,
-				  keeps_sign ? "a < 0 ? -1 : 0" : "0",
-				  "~masked"};
+				  shifted_out,
+				  shifted_out};
 }
 
 /* Some devices multiply in full, and others take the lowest 24 bits of each factor. */
