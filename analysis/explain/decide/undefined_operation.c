@@ -11,6 +11,8 @@
 
 /* Each costs three executions. Further checks of a kind are assumed to matter if these do. */
 #define MAX_TESTED_CHECKS 6
+/* The factors of fixed-point arithmetic are mostly smaller. */
+#define LEAST_HASH_FACTOR (1U << 24)
 
 /* The failed checks of one kind that either all look intended, or all do not. */
 struct suspects {
@@ -51,6 +53,16 @@ static bool wraps_true_value(const struct failed_check *failed)
 	return true;
 }
 
+/* A multiply-shift hash takes the top of a wrapped product, whose factor is odd and fills its type.
+ */
+static bool is_multiply_shift(const struct failed_check *failed)
+{
+	for (size_t i = 0; i < 2; i++)
+		if (failed->operands[i].bits % 2 && failed->operands[i].bits >= LEAST_HASH_FACTOR)
+			return failed->uses & USE_SHIFTED_DOWN;
+	return false;
+}
+
 /* Whether a narrowed value is a negative number that keeps all its bits, such as a marker of -1. */
 static bool keeps_negative_number(const struct failed_check *failed)
 {
@@ -68,7 +80,8 @@ static bool is_fault_on_its_face(const struct failed_check *failed)
 	if (failed_check_is_idiom(failed))
 		return false;
 	if (failed->kind == CHECK_WRAP)
-		return failed->uses & USE_HIGH_BITS && wraps_true_value(failed);
+		return failed->uses & USE_HIGH_BITS && wraps_true_value(failed) &&
+		       !is_multiply_shift(failed);
 	/* Bytes, checksums and counters are often meant to wrap, and indices are not. */
 	if (failed->kind == CHECK_NARROWING)
 		return type && type->size > 1 && !keeps_negative_number(failed) &&
