@@ -187,6 +187,15 @@ static void find_direction(const struct flow *flow, struct memory_access *access
 	access->reads = !access->writes || is_update;
 }
 
+/* Whether the lvalue is a member of a struct, or an element of an array that is one. */
+static bool lies_in_struct(const struct flow *flow, const struct syntax_node *node)
+{
+	while (node->kind == CXCursor_ArraySubscriptExpr &&
+	       flow_is_array(flow, node_bare(node->children[0])))
+		node = node_bare(node->children[0]);
+	return node->kind == CXCursor_MemberRefExpr;
+}
+
 static void check_lvalue(struct checker *checker, const struct syntax_node *node)
 {
 	struct flow *flow = &checker->flow;
@@ -206,8 +215,15 @@ static void check_lvalue(struct checker *checker, const struct syntax_node *node
 	access.size_text = checker_printf(checker, "sizeof(%s)", copy);
 	access.alignment_text = checker_printf(checker, "__alignof__(%s)", copy);
 
-	/* A member may belong to a packed struct. Alignment 1 makes any address work. */
-	bool is_loose = node->kind == CXCursor_MemberRefExpr ||
+	/* The struct may be packed, and nothing in it then needs more alignment than it does. */
+	bool is_in_struct = lies_in_struct(flow, node);
+	if (is_in_struct && access.place.pointer)
+		access.alignment_text = checker_printf(checker, "CLD_MIN(%s, __alignof__(*(%s)))",
+						       access.alignment_text,
+						       checker_copy(checker, access.place.pointer));
+
+	/* A type with alignment 1 makes any address work. */
+	bool is_loose = is_in_struct ||
 			(access.place.pointer && flow_origin(flow, access.place.pointer).is_recast);
 	const char *type =
 		checker_printf(checker,

@@ -19,6 +19,7 @@ static const char runtime[] =
 	"#define CLD_ADDRESS(p) ((ulong)(size_t)(p))\n"
 	"#endif\n"
 	"#define CLD_CONSTANT_ADDRESS(p) ((ulong)(size_t)(p))\n"
+	"#define CLD_MIN(a, b) ((a) < (b) ? (a) : (b))\n"
 	"enum { CLD_OBSERVE, CLD_MEND, CLD_POISON, CLD_POISON_NAN, CLD_FINE, CLD_ROUND };\n"
 	"typedef struct {\n"
 	"  uint mode, count, order, item[3];\n"
