@@ -44,7 +44,7 @@ struct checked_operations_fact {
 
 /*
  * Does the result change when some failing operations give other values? The variant is their set.
- * Not measured if the checked build's result varies by itself.
+ * Not measured if the checked build's result varies by itself, or if a run fails.
  */
 #define OPERATION_EFFECT_FIELDS \
 	/* The result changes in MODE_MEND, and in MODE_POISON. */ \

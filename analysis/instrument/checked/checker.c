@@ -5,7 +5,8 @@
 
 /*
  * The added functions are not inlined, which keeps the build short. Where there is a generic
- * address space, all addresses are taken in it, so that they can be compared.
+ * address space, all addresses are taken in it, so that they can be compared. A driver may define
+ * the macro of that feature even for OpenCL C 1.2, which lacks it.
  *
  * cld_access() returns the part of the sink to use instead of the address, CLD_FINE, or CLD_ROUND
  * if the address is to be rounded down. An access has three checks with consecutive numbers: its
@@ -13,7 +14,8 @@
  */
 /* clang-format off */
 static const char runtime[] =
-	"#if __OPENCL_C_VERSION__ == 200 || defined __opencl_c_generic_address_space\n"
+	"#if __OPENCL_C_VERSION__ == 200 || \\\n"
+	"  (__OPENCL_C_VERSION__ > 200 && defined __opencl_c_generic_address_space)\n"
 	"#define CLD_ADDRESS(p) ((ulong)(size_t)(const volatile char *)(p))\n"
 	"#else\n"
 	"#define CLD_ADDRESS(p) ((ulong)(size_t)(p))\n"

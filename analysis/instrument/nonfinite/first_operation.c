@@ -29,6 +29,8 @@ struct searcher {
 	/* The outputs with all suspects healed. */
 	struct census healed;
 	uint64_t unrelated_count;
+	/* Some suspects may not have been tried. */
+	bool has_too_many;
 	/* Why an execution failed, or NULL. */
 	const char *reason;
 	struct arena *arena;
@@ -168,6 +170,7 @@ static bool search_phase(struct searcher *searcher, bool from_markers)
 
 	if (!count)
 		return false;
+	searcher->has_too_many |= count == MAX_SUSPECTS;
 	heal_all(searcher, from_markers, true);
 	searcher->healed = execute(searcher);
 	for (size_t i = 0; i < count && !searcher->reason; i++) {
@@ -225,7 +228,9 @@ static bool log_focus(struct searcher *searcher)
 static const struct non_finite_operation *read_log(const struct searcher *searcher)
 {
 	const struct watch_buffer *log = searcher->left;
-	const struct watched_site *site = &searcher->kernel.sites[log->focus / MADE_KINDS];
+	/* The log's own copy of the focus is at the mercy of a stray write. */
+	uint32_t focus = searcher->given->focus;
+	const struct watched_site *site = &searcher->kernel.sites[focus / MADE_KINDS];
 	const struct launch *range = code_range(searcher->code);
 	struct typed_number result = {site->value->leaf, log->result};
 	struct traced_operation operation = {
@@ -259,7 +264,7 @@ static const struct non_finite_operation *read_log(const struct searcher *search
 		}
 	}
 
-	struct non_finite_operation found = {log->focus % MADE_KINDS, site->node, operation, result,
+	struct non_finite_operation found = {focus % MADE_KINDS, site->node, operation, result,
 					     searcher->unrelated_count};
 	return must(arena_copy(searcher->arena, &found, sizeof found));
 }
@@ -297,6 +302,8 @@ struct operation_search find_first_operation(const struct code *code, struct out
 	if (computes && (search_phase(&searcher, false) || search_phase(&searcher, true)) &&
 	    log_focus(&searcher))
 		return (struct operation_search){.operation = read_log(&searcher)};
+	if (!searcher.reason && searcher.has_too_many)
+		searcher.reason = "too many operations make such values";
 	if (!searcher.reason && !code_is_fully_parsed(code))
 		searcher.reason = "a part of the kernel cannot be watched";
 	return (struct operation_search){.reason = searcher.reason};

@@ -196,8 +196,10 @@ void observe_operation_effect(const struct launch_analysis *analysis,
 		(noise ? difference_is_beyond_rounding(by_poison) : by_poison != NULL);
 	fact->ends_strays = results[MENDED] && count_strays(&mended) < count_strays(&checked->run);
 	fact->fact.effect = fact->mending_matters ? by_mending : by_poison;
-	fact->fact.answer =
-		yes_or_no(fact->mending_matters || fact->poison_matters || fact->ends_strays);
+	if (fact->mending_matters || fact->poison_matters || fact->ends_strays)
+		fact->fact.answer = ANSWER_YES;
+	else if (results[MENDED] && results[POISONED])
+		fact->fact.answer = ANSWER_NO;
 	if (!analysis->difference)
 		return;
 	compare_with_sides(analysis, results, fact);
