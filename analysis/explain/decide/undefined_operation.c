@@ -317,12 +317,15 @@ static void judge_each_kind(struct decision *decision,
 /* Oclgrind sees some of the same faults in kernels that cannot be rewritten, and one more. */
 static void judge_oclgrind(struct decision *decision, bool is_checked)
 {
+	if (decision_found(decision, ANY_CAUSE, GRADE_LIKELY))
+		return;
+
 	const struct oclgrind_fact *oclgrind = ask_oclgrind_sample(decision);
 	const struct oclgrind_report *report = oclgrind_reported(
 		&oclgrind->result, is_checked ? REPORT_INVALID_EVENT : REPORT_MISALIGNED,
 		REPORT_INVALID_EVENT);
 
-	if (!report || decision_found(decision, ANY_CAUSE, GRADE_LIKELY))
+	if (!report)
 		return;
 
 	bool is_gross = decision->sides->crash ||
@@ -334,8 +337,7 @@ static void judge_oclgrind(struct decision *decision, bool is_checked)
 	finding->location = report->entities[0].location;
 }
 
-/* Many kernels work in place on restrict arguments unharmed, so the result must change without it.
- */
+/* Many kernels work in place on restrict arguments unharmed, so the word must change the result. */
 static void judge_restrict(struct decision *decision)
 {
 	if (!decision->sides->can_run[REFERENCE] ||

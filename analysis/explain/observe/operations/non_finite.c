@@ -1,6 +1,6 @@
-/* Counts the NaNs and infinities that a launch adds, finds their operation, and tries to mend it.
- */
+/* Counts the NaNs and infinities that a launch adds, finds their operation, and guards it. */
 #include "analysis/explain/observe/fix.h"
+#include "analysis/explain/observe/kernel_use.h"
 #include "analysis/explain/observe/observe.h"
 #include "lib/compare/typed_arg.h"
 
@@ -196,8 +196,7 @@ void observe_non_finite_operation(const struct launch_analysis *analysis,
 		!output->is_recorded ||
 		explainer_recorded_target(analysis->explainer, analysis->launch->recorded);
 	fact->is_reproduced = census_count(count_added(analysis, plain.outputs).census) > 0;
-	fact->code = code_open(analysis->runner, analysis->launch, setup,
-			       analysis->has_program_variables, &reason, analysis->result_arena);
+	fact->code = analysis_code(analysis, setup, &reason);
 	if (fact->code && fact->is_reproduced) {
 		struct operation_search search = find_first_operation(
 			fact->code, (struct output_counter){count_for_search, analysis},
