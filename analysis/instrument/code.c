@@ -98,6 +98,11 @@ bool code_is_fully_parsed(const struct code *code)
 	       runner_recipe(code->runner, code->launch, code->setup) == code->unit;
 }
 
+const struct syntax *code_syntax(const struct code *code)
+{
+	return &code->syntax;
+}
+
 struct token declared_name(const struct syntax *syntax, size_t begin, size_t end)
 {
 	struct scanner scanner = syntax_scan(syntax, begin, end);

@@ -29,27 +29,6 @@ struct code {
 	size_t site_count;
 };
 
-/* The source location of an offset in the preprocessed text. */
-struct source_location code_location(const struct code *code, size_t offset, struct arena *arena);
-/* The source location of a node's operator or name, or else of its beginning. */
-struct source_location code_node_location(const struct code *code, const struct syntax_node *node,
-					  struct arena *arena);
-/* The application's texts that splices on the preprocessed text change. Lines keep their numbers.
- */
-struct program_texts code_apply_splices(const struct code *code, struct splices *edits,
-					struct arena *arena);
-/*
- * Likewise, but a splice inside a macro is made where its text was written, in the definition or in
- * an argument. There are no texts if that place cannot be found for every splice.
- */
-struct program_texts code_apply_splices_to_macros(const struct code *code, struct splices *edits,
-						  struct arena *arena);
-/*
- * The code with splices made, to be rewritten further. Its locations are lines of the preprocessed
- * text. NULL if libclang cannot parse it.
- */
-const struct code *code_spliced(const struct code *code, struct splices *edits,
-				struct arena *arena);
 void code_find_sites(struct code *code, struct arena *arena);
 
 /*

@@ -10,17 +10,17 @@ struct census_key {
 };
 
 /* The part of a range from `at` to the end of that chunk. */
-static struct typed_range piece_at(const struct typed_range *range, uint64_t at)
+static struct census_range piece_at(const struct census_range *range, uint64_t at)
 {
 	uint64_t done = at - range->offset;
 
-	return (struct typed_range){
+	return (struct census_range){
 		range->type, at, MIN(range->size - done, CHUNK_SIZE - at % CHUNK_SIZE),
 		(range->phase + done) % range->type->size, range->takes_integers};
 }
 
 static int read_piece(struct census_cache *cache, const struct content *content,
-		      const struct typed_range *piece, uint8_t *data, struct error *err)
+		      const struct census_range *piece, uint8_t *data, struct error *err)
 {
 	int readable = reader_can_read(cache->reader, content, piece->offset, piece->size, err);
 
@@ -32,7 +32,7 @@ static int read_piece(struct census_cache *cache, const struct content *content,
 }
 
 /* In the result, `first` counts from the piece's start. */
-static struct census count_piece(const struct typed_range *piece, const uint8_t *data,
+static struct census count_piece(const struct census_range *piece, const uint8_t *data,
 				 const uint8_t *before)
 {
 	struct census census = census_take(
@@ -45,7 +45,7 @@ static struct census count_piece(const struct typed_range *piece, const uint8_t 
 }
 
 static int census_of_piece(struct census_cache *cache, const struct content *content,
-			   const struct typed_range *piece, struct census *census,
+			   const struct census_range *piece, struct census *census,
 			   struct error *err)
 {
 	struct census_key key = {.type = piece->type,
@@ -73,7 +73,7 @@ static int census_of_piece(struct census_cache *cache, const struct content *con
 }
 
 int content_census(struct census_cache *cache, const struct content *content,
-		   const struct typed_range *range, struct census *census, struct error *err)
+		   const struct census_range *range, struct census *census, struct error *err)
 {
 	struct census_key key = {content->digest, range->type,	range->offset,
 				 range->size,	  range->phase, range->takes_integers};
@@ -83,7 +83,7 @@ int content_census(struct census_cache *cache, const struct content *content,
 	if (known || !content_known(content))
 		return known != NULL;
 	for (uint64_t at = range->offset; at < range->offset + range->size;) {
-		struct typed_range piece = piece_at(range, at);
+		struct census_range piece = piece_at(range, at);
 		struct census part;
 		int status = census_of_piece(cache, content, &piece, &part, err);
 
@@ -98,7 +98,7 @@ int content_census(struct census_cache *cache, const struct content *content,
 }
 
 static int new_in_piece(struct census_cache *cache, const struct access *access,
-			const struct typed_range *piece, struct census *census, struct error *err)
+			const struct census_range *piece, struct census *census, struct error *err)
 {
 	uint8_t before[CHUNK_SIZE], after[CHUNK_SIZE];
 	int status = census_of_piece(cache, &access->after, piece, census, err);
@@ -114,13 +114,14 @@ static int new_in_piece(struct census_cache *cache, const struct access *access,
 }
 
 int content_census_of_new(struct census_cache *cache, const struct access *access,
-			  const struct typed_range *range, struct census *census, struct error *err)
+			  const struct census_range *range, struct census *census,
+			  struct error *err)
 {
 	*census = (struct census){0};
 	if (!content_known(&access->before))
 		return 0;
 	for (uint64_t at = range->offset; at < range->offset + range->size;) {
-		struct typed_range piece = piece_at(range, at);
+		struct census_range piece = piece_at(range, at);
 		struct census part;
 		int status = new_in_piece(cache, access, &piece, &part, err);
 

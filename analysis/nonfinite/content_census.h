@@ -13,7 +13,7 @@ struct census_cache {
 };
 
 /* Bytes of a content that hold elements of one type. */
-struct typed_range {
+struct census_range {
 	/* NULL if the range has no floats. */
 	const struct type *type;
 	uint64_t offset, size;
@@ -24,8 +24,8 @@ struct typed_range {
 
 /* These return 1, or 0 if a light capture lacks the bytes, or -1. */
 int content_census(struct census_cache *cache, const struct content *content,
-		   const struct typed_range *range, struct census *census, struct error *err);
+		   const struct census_range *range, struct census *census, struct error *err);
 /* Counts only the NaNs and infinities that `before` does not have in the same place. */
 int content_census_of_new(struct census_cache *cache, const struct access *access,
-			  const struct typed_range *range, struct census *census,
+			  const struct census_range *range, struct census *census,
 			  struct error *err);

@@ -29,7 +29,7 @@ static int scan_read(struct run_scanner *scanner, const struct command *command,
 	if (!state || !state->sources)
 		return 0;
 
-	struct typed_range range = state->range;
+	struct census_range range = state->range;
 	uint64_t element = range.type->size;
 	range.phase =
 		(access->region.offset % element + element - range.offset % element) % element;

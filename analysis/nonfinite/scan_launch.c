@@ -32,7 +32,7 @@ struct known_parameter {
 
 struct scanned_argument {
 	const struct access *access;
-	struct typed_range range;
+	struct census_range range;
 	bool is_changed, is_guessed;
 	/* After the launch: all its values, and those that are new. */
 	struct census values, made;
@@ -94,9 +94,9 @@ static int type_argument(struct launch_scan *scan, size_t index)
 	scanned->is_guessed = known->is_guessed;
 	scan->is_untyped |= scanned->is_changed && known->type->kind == TYPE_BYTE;
 	if (type_has_floats(known->type))
-		scanned->range = (struct typed_range){known->type, argument->offset,
-						      argument_own_size(scan->launch, argument), 0,
-						      known->takes_integers};
+		scanned->range = (struct census_range){known->type, argument->offset,
+						       argument_own_size(scan->launch, argument), 0,
+						       known->takes_integers};
 	return 0;
 }
 

@@ -14,7 +14,7 @@ struct memory_state {
 	uint64_t launches;
 	/* The sources that its NaNs and infinities may stem from, and the type that they have. */
 	uint64_t sources;
-	struct typed_range range;
+	struct census_range range;
 };
 
 /* Counters that go on after a source's launch: that of its kernel, and those of its memory. */

@@ -6,7 +6,7 @@
 #include "analysis/explain/observe/kernel_use.h"
 
 #include "analysis/explain/observe/observe.h"
-#include "analysis/instrument/code_private.h"
+#include "analysis/instrument/code.h"
 
 struct opened_code {
 	struct setup setup;
@@ -167,7 +167,7 @@ const struct kernel_use_fact *analysis_kernel_use(const struct launch_analysis *
 			analysis_code(analysis, &analysis->check_side.setup, NULL);
 		bool is_whole = code && code_is_fully_parsed(code);
 
-		use->used = code ? features_reached(&code->syntax) : 0;
+		use->used = code ? features_reached(code_syntax(code)) : 0;
 
 		uint64_t possible = use->used | (is_whole ? 0 : features_named_anywhere(analysis));
 		/* Inline assembly can do anything. */

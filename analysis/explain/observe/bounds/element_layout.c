@@ -13,7 +13,7 @@
 #include "analysis/explain/observe/bounds/relaid_launch.h"
 #include "analysis/explain/observe/observe.h"
 #include "analysis/explain/observe/source_search.h"
-#include "analysis/instrument/code_private.h"
+#include "analysis/instrument/code.h"
 #include "lib/clc/types/value.h"
 
 /* The first or last eighth of the elements counts as near their start or end. */
@@ -120,12 +120,13 @@ static void name_argument(const struct launch_analysis *analysis, size_t index,
 	fact->argument = *name ? analysis_printf(analysis, "argument %zu (%s)", index, name)
 			       : analysis_printf(analysis, "argument %zu", index);
 	fact->is_by_value = argument_is_value(analysis, index);
-	for (size_t i = 0; code && i < code->syntax.node_count && !fact->fact.location.line; i++) {
-		const struct syntax_node *node = code->syntax.nodes[i];
+	for (size_t i = 0; code && i < code_syntax(code)->node_count && !fact->fact.location.line;
+	     i++) {
+		const struct syntax_node *node = code_syntax(code)->nodes[i];
 
 		if (node->kind == CXCursor_DeclRefExpr &&
-		    index < code->syntax.kernel->parameter_count &&
-		    node->declaration == code->syntax.kernel->parameters[index].value)
+		    index < code_syntax(code)->kernel->parameter_count &&
+		    node->declaration == code_syntax(code)->kernel->parameters[index].value)
 			fact->fact.location =
 				code_location(code, node->begin, analysis->result_arena);
 	}
@@ -234,12 +235,12 @@ static bool find_wrong_size(const struct launch_analysis *analysis,
 	const struct code *code = analysis->signature->reason ? source_check_code(analysis) : NULL;
 
 	if (!code || !code_is_fully_parsed(code) ||
-	    code->syntax.kernel->parameter_count != command->argument_count ||
+	    code_syntax(code)->kernel->parameter_count != command->argument_count ||
 	    analysis->check_side.setup.target !=
 		    explainer_recorded_target(analysis->explainer, analysis->launch->recorded))
 		return false;
 	for (size_t i = 0; i < command->argument_count; i++) {
-		const struct syntax_node *parameter = &code->syntax.kernel->parameters[i];
+		const struct syntax_node *parameter = &code_syntax(code)->kernel->parameters[i];
 		uint64_t given = command->arguments[i].value.size;
 
 		if (!argument_is_value(analysis, i) || parameter->is_pointer || !parameter->size ||
@@ -247,8 +248,8 @@ static bool find_wrong_size(const struct launch_analysis *analysis,
 			continue;
 		name_argument(analysis, i, fact);
 
-		struct token name = peek_nonblank(
-			syntax_scan(&code->syntax, parameter->value, code->syntax.text.size));
+		struct token name = peek_nonblank(syntax_scan(code_syntax(code), parameter->value,
+							      code_syntax(code)->text.size));
 		fact->argument = analysis_printf(analysis, "argument %zu (%.*s)", i,
 						 (int)name.length, name.text);
 		fact->size = fact->host_size = given;

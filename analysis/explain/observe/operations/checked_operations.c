@@ -1,7 +1,7 @@
 /* Lists the operations that fail in the checked build, and measures what depends on them. */
 #include "analysis/explain/observe/observe.h"
 #include "analysis/explain/observe/operations/checked_launch.h"
-#include "analysis/instrument/code_private.h"
+#include "analysis/instrument/code.h"
 #include "lib/clc/types/value.h"
 
 static const char *lasting(const struct launch_analysis *analysis, const char *text)

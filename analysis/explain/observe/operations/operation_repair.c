@@ -2,7 +2,7 @@
 #include "analysis/explain/observe/fix.h"
 #include "analysis/explain/observe/observe.h"
 #include "analysis/explain/observe/operations/checked_launch.h"
-#include "analysis/instrument/code_private.h"
+#include "analysis/instrument/code.h"
 
 struct repair_trial {
 	const struct launch_analysis *analysis;

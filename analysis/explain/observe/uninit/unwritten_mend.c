@@ -10,7 +10,8 @@
 #include "analysis/explain/observe/oclgrind/oclgrind.h"
 #include "analysis/explain/observe/source_search.h"
 #include "analysis/explain/observe/uninit/unwritten.h"
-#include "analysis/instrument/code_private.h"
+#include "analysis/instrument/code.h"
+#include "lib/clc/source/formula.h"
 #include "lib/clc/source/splice.h"
 
 #define GUARD KIB(64)
@@ -169,7 +170,7 @@ static bool try_ranges(struct mender *mender)
 
 static bool mentions(const struct mender *mender, const struct syntax_node *node, const char *words)
 {
-	struct scanner scanner = syntax_scan(&mender->code->syntax, node->begin, node->end);
+	struct scanner scanner = syntax_scan(code_syntax(mender->code), node->begin, node->end);
 
 	for (struct token token; (token = scan_nonblank(&scanner)).kind;)
 		if (token_is_among(token, words))
@@ -194,7 +195,7 @@ static bool try_edit(struct mender *mender, enum store_mend mend, const struct s
 		     const char *opening, const char *closing)
 {
 	const struct launch_analysis *analysis = mender->bytes->analysis;
-	const char *before = node_text(&mender->code->syntax, node, mender->arena);
+	const char *before = node_text(code_syntax(mender->code), node, mender->arena);
 	struct splices splices = {.arena = mender->arena};
 	struct unwritten_part *part = mender->part;
 
@@ -230,7 +231,8 @@ static bool try_strides(struct mender *mender, const struct syntax_node *loop)
 	if (step->kind != CXCursor_CompoundAssignOperator || step->child_count != 2)
 		return false;
 
-	const char *present = node_text(&mender->code->syntax, step->children[1], mender->arena);
+	const char *present =
+		node_text(code_syntax(mender->code), step->children[1], mender->arena);
 	for (size_t i = 0; i < COUNT_OF(sizes); i++)
 		for (size_t d = 0; d < range->dimensions; d++) {
 			const char *size =
@@ -256,7 +258,7 @@ static const struct syntax_node *condition_of(const struct syntax_node *statemen
 /* Only a limit that is spelled `n - 1` suggests that it is off by one. */
 static bool try_limit(struct mender *mender, const struct syntax_node *statement)
 {
-	const struct syntax *syntax = &mender->code->syntax;
+	const struct syntax *syntax = code_syntax(mender->code);
 	const struct syntax_node *test = condition_of(statement);
 
 	if (!test || test->child_count != 2 || !token_is_among(node_token(syntax, test), "< >="))
@@ -288,7 +290,7 @@ static bool try_statements(struct mender *mender,
 	if (!mender->code)
 		return false;
 
-	const struct syntax *syntax = &mender->code->syntax;
+	const struct syntax *syntax = code_syntax(mender->code);
 	mender->edits = 0;
 	for (size_t i = syntax->node_count; i--;) {
 		const struct syntax_node *node = syntax->nodes[i];
@@ -303,7 +305,7 @@ static bool try_statements(struct mender *mender,
 /* Without Oclgrind, the kernel's last use of the argument is the best guess at its store. */
 static struct source_location last_use(const struct mender *mender)
 {
-	const struct syntax *syntax = &mender->code->syntax;
+	const struct syntax *syntax = code_syntax(mender->code);
 
 	for (size_t i = syntax->node_count; i--;)
 		if (syntax->nodes[i]->kind == CXCursor_DeclRefExpr &&
