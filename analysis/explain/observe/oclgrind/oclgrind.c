@@ -177,6 +177,28 @@ static struct oclgrind_run with_stray_pixels_told_apart(const struct launch_anal
 	return guarded;
 }
 
+/*
+ * Harmless reports of uninitialised values can fill the log before the first race or bad access.
+ * The check that makes them is then switched off for a second execution, which adds its reports.
+ */
+static struct oclgrind_run with_crowded_out_reports(const struct launch_analysis *analysis,
+						    struct oclgrind_run oclgrind)
+{
+	struct oclgrind_run second = oclgrind;
+
+	if (!oclgrind.is_log_full ||
+	    !oclgrind_find_report(&oclgrind, REPORT_UNINIT_STORED, REPORT_UNINIT_DECIDES))
+		return oclgrind;
+	second.checks_uninit = false;
+	second = oclgrind_repeat(analysis, second, NULL, 0);
+	for (size_t i = 0; i < second.reports.count; i++)
+		*APPEND(analysis->scratch, oclgrind.reports.items, oclgrind.reports.count) =
+			second.reports.items[i];
+	if (second.reason)
+		oclgrind.reason = second.reason;
+	return oclgrind;
+}
+
 struct oclgrind_run oclgrind_run_sample(const struct launch_analysis *analysis)
 {
 	if (!analysis->texts.count)
@@ -189,7 +211,7 @@ struct oclgrind_run oclgrind_run_sample(const struct launch_analysis *analysis)
 					.checks_races = oclgrind_has_room_for_races(analysis),
 					.checks_uninit = true};
 	execute_largest_sample(analysis, &oclgrind);
-	return with_stray_pixels_told_apart(analysis, oclgrind);
+	return with_stray_pixels_told_apart(analysis, with_crowded_out_reports(analysis, oclgrind));
 }
 
 struct oclgrind_run oclgrind_repeat(const struct launch_analysis *analysis,
@@ -215,7 +237,8 @@ struct oclgrind_run oclgrind_run_focused(const struct launch_analysis *analysis,
 {
 	base.part = ndrange_sample(&base.whole, MIN(ndrange_groups(&base.part), FOCUS_GROUPS));
 	base.focus = focus;
-	return with_stray_pixels_told_apart(analysis, oclgrind_repeat(analysis, base, NULL, 0));
+	base = with_crowded_out_reports(analysis, oclgrind_repeat(analysis, base, NULL, 0));
+	return with_stray_pixels_told_apart(analysis, base);
 }
 
 struct oclgrind_run oclgrind_rerun(const struct launch_analysis *analysis,

@@ -34,6 +34,8 @@ struct oclgrind_run {
 	bool is_optimised;
 	/* Writes outside an image are left out. */
 	bool guards_images;
+	/* Oclgrind reached its limit of reports, and left the later ones out. */
+	bool is_log_full;
 };
 
 /* The run of SCOPE_SAMPLE, of the check side's program. Executed on first use. */

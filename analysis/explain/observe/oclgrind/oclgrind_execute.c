@@ -189,10 +189,13 @@ struct execution oclgrind_execute(const struct launch_analysis *analysis,
 
 	struct execution result = analysis_execute(analysis, &setup, &variation, arena);
 	size_t size;
-	const char *fatal = oclgrind_read_log(analysis, oclgrind,
-					      file_read(path, MAX_LOG_BYTES, &size, arena, &err));
+	char *log = file_read(path, MAX_LOG_BYTES, &size, arena, &err);
+	const char *fatal = oclgrind_read_log(analysis, oclgrind, log);
 
 	oclgrind->reason = failure_reason(&result, fatal, arena);
+	if (!log && !oclgrind->reason)
+		oclgrind->reason =
+			must(arena_printf(arena, "Oclgrind's log cannot be read: %s", err.text));
 	/* What follows a read beyond the cut is not what the launch does. */
 	if (has_cut_buffers && oclgrind_find_report(oclgrind, REPORT_BAD_READ, REPORT_BAD_READ)) {
 		oclgrind->reason = "its buffers are too large";

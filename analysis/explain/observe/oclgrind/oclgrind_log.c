@@ -290,6 +290,7 @@ const char *oclgrind_read_log(const struct launch_analysis *analysis, struct ocl
 	size_t entity = 0;
 
 	run->reports = (struct oclgrind_reports){0};
+	run->is_log_full = log && strstr(log, "suppressing further errors");
 	for (char *line; (line = strsep(&log, "\n"));) {
 		if (*line == '\t') {
 			if (open && entity < COUNT_OF(open->entities) &&
