@@ -102,6 +102,9 @@ static bool ends_in_zeros(const struct relaid_argument *relaid)
 
 	if (device_size <= host_size || end % device_size || !end)
 		return false;
+	/* Padding with zeros is common, and almost any bits make sense as bytes or halves. */
+	if (relaid->guess.host_number && relaid->guess.host_number->size < sizeof(float))
+		return false;
 
 	uint64_t last = (end / device_size - 1) * host_size;
 	while (end > last && !bytes[end - 1])

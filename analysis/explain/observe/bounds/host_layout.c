@@ -173,6 +173,8 @@ struct data_census {
 	uint64_t nonzero, odd;
 	/* Those of `nonzero` at even positions, which would be the low halves of wider ones. */
 	uint64_t nonzero_at_even;
+	/* How many of `nonzero` differ from the one before, and the bits of the last. */
+	uint64_t changes, last;
 	/* Bytes that are not zero, in all and within numbers. */
 	uint64_t set_bytes, set_value_bytes;
 	uint64_t bytes, value_bytes;
@@ -211,6 +213,9 @@ static void count_numbers(void *context, const struct value_run *run)
 		if (!value_magnitude(run->leaf, bits))
 			continue;
 		census->nonzero++;
+		if (bits != census->last)
+			census->changes++;
+		census->last = bits;
 		if (at / size % 2 == 0)
 			census->nonzero_at_even++;
 		if (is_odd(run->leaf, bits))
@@ -270,6 +275,9 @@ static enum answer judge_numbers(const struct layout_guess *guess, const struct 
 			return ANSWER_NOT_MEASURED;
 		return yes_or_no(is_sensible(host));
 	}
+	/* The two halves of one repeated number are too small a sample to look wrong. */
+	if (is_sensible(wide) && wide->changes < MIN_NUMBERS && narrow->changes >= MIN_NUMBERS)
+		return yes_or_no(is_host_wider);
 	/* Two floats side by side are often a sensible double, but two integers are a huge one. */
 	if (is_sensible(wide) && (guess->host_number->kind != TYPE_FLOAT || !are_narrow(narrow)))
 		return yes_or_no(is_host_wider);
