@@ -256,6 +256,12 @@ static void follow_up_race(const struct race_case *races, const struct oclgrind_
 	const struct oclgrind_report *lost = update ? update : lost_store(races->result);
 	const struct fact *order = &simulated->fact;
 
+	/* An atomic counter moves values with the order too, whatever a harmless race does. */
+	if (!lost && simulated->reads_only_guard_stores &&
+	    surely_uses(ask_kernel_use(decision, 0), USES_ATOMICS)) {
+		add_doubt(decision, order);
+		return;
+	}
 	/* Oclgrind runs one work-item at a time, and so loses none of their updates. */
 	if (simulated->failure || races->scope == SCOPE_ORDER ||
 	    (IS_NO(simulated) && lost && (update || lost->space == REPORTED_GLOBAL))) {

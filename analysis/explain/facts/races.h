@@ -29,7 +29,11 @@ struct device_order_fact {
 /* Does Oclgrind's result change if the work-items run in another order? */
 #define SIMULATED_ORDER_FIELDS \
 	/* Why that could not be tried, or NULL. */ \
-	FIELD(const char *, failure)
+	FIELD(const char *, failure) \
+	/* Every buffer holds the same bytes in both orders, if not in the same places. */ \
+	FIELD(bool, only_moves_values) \
+	/* If so: each racing read only decides on the store, as in `if (!*flag) *flag = 1;`. */ \
+	FIELD(bool, reads_only_guard_stores)
 
 struct simulated_order_fact {
 	struct fact fact;

@@ -50,11 +50,11 @@ void say_simulated_order(struct wording *wording, const struct simulated_order_f
 	if (fact->failure)
 		say(wording, "Whether the race changes the result is not known: %s", fact->failure);
 	else if (wording->purpose == WORDING_DOUBT && race)
-		say(wording,
-		    "Oclgrind sees a race between %s and %s, but no order of the work-items that "
-		    "was "
-		    "tried changes the result",
-		    line_text(wording, &race->entities[1]), line_text(wording, &race->entities[0]));
+		say(wording, "Oclgrind sees a race between %s and %s, but %s",
+		    line_text(wording, &race->entities[1]), line_text(wording, &race->entities[0]),
+		    fact->fact.effect
+			    ? "the atomic operations can account for all that another order changes"
+			    : "no order of the work-items that was tried changes the result");
 	else
 		say_order(wording, &fact->fact, "Oclgrind");
 }
@@ -66,8 +66,7 @@ void say_full_fences(struct wording *wording, const struct full_fences_fact *fac
 	if (wording->purpose == WORDING_DOUBT && race)
 		say(wording,
 		    "the barrier between %s and %s does not fence global memory, a common idiom "
-		    "that "
-		    "changes no result here",
+		    "that changes no result here",
 		    line_text(wording, &race->entities[1]), line_text(wording, &race->entities[0]));
 }
 

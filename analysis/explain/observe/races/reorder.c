@@ -6,6 +6,7 @@
 #include "analysis/explain/observe/oclgrind/oclgrind.h"
 #include "analysis/explain/observe/relaxing_flags.h"
 #include "analysis/explain/observe/source_search.h"
+#include "analysis/instrument/patcher.h"
 
 #define UNEVEN_GROUPS "its work-groups are not all of one size"
 
@@ -122,6 +123,58 @@ void observe_device_order(const struct launch_analysis *analysis, struct device_
 	fact->fact.answer = yes_or_no(fact->fact.effect);
 }
 
+static bool have_same_bytes(const struct launch_analysis *analysis, const struct byte_source *a,
+			    const struct byte_source *b)
+{
+	for (size_t i = 0; i < analysis->launch->command.access_count; i++) {
+		const uint8_t *left = a[i].data, *right = b[i].data;
+		uint64_t in_left[UINT8_MAX + 1] = {0}, in_right[UINT8_MAX + 1] = {0};
+
+		for (uint64_t at = 0; at < MIN(a[i].content.size, b[i].content.size); at++) {
+			in_left[left[at]]++;
+			in_right[right[at]]++;
+		}
+		if (memcmp(in_left, in_right, sizeof in_left) != 0)
+			return false;
+	}
+	return true;
+}
+
+/* Whether the read is on the line of an `if` whose only statement is on the line of the store. */
+static bool read_only_guards_store(const struct code *code, const struct oclgrind_report *race)
+{
+	for (size_t i = 0; i < code->syntax.node_count; i++) {
+		const struct syntax_node *node = code->syntax.nodes[i];
+
+		if (node->kind != CXCursor_IfStmt || node->child_count != 2 ||
+		    !node_is_on_line(code, node, &race->entities[0].location))
+			continue;
+
+		const struct syntax_node *body = node->children[1];
+		if (body->kind == CXCursor_CompoundStmt && body->child_count == 1)
+			body = body->children[0];
+		if (body->kind < CXCursor_FirstStmt &&
+		    node_is_on_line(code, body, &race->entities[1].location))
+			return true;
+	}
+	return false;
+}
+
+static bool reads_only_guard_stores(const struct launch_analysis *analysis,
+				    const struct oclgrind_run *oclgrind)
+{
+	const struct code *code = source_check_code(analysis);
+	struct oclgrind_result result = oclgrind_result_of(analysis, oclgrind);
+
+	for (size_t i = 0; code && i < result.report_count; i++) {
+		const struct oclgrind_report *race = &result.reports[i];
+
+		if (race->kind == REPORT_READ_WRITE_RACE && !read_only_guards_store(code, race))
+			return false;
+	}
+	return code;
+}
+
 void observe_simulated_order(const struct launch_analysis *analysis,
 			     struct simulated_order_fact *fact)
 {
@@ -141,7 +194,11 @@ void observe_simulated_order(const struct launch_analysis *analysis,
 
 		failure = other.reason;
 		fact->fact.effect = analysis_difference(analysis, usual.outputs, other.outputs);
+		fact->only_moves_values = fact->fact.effect &&
+					  have_same_bytes(analysis, usual.outputs, other.outputs);
 	}
+	fact->reads_only_guard_stores =
+		fact->only_moves_values && reads_only_guard_stores(analysis, base);
 	if (failure)
 		fact->failure = analysis_printf(analysis, "%s", failure);
 	else
