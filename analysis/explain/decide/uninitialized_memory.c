@@ -73,21 +73,30 @@ static bool follow_up_private_on_device(struct decision *decision,
 	return IS_YES(contents);
 }
 
-/* Without a report from Oclgrind, the dependence could also come from the order of atomics. */
+/*
+ * With atomics, the result may vary whatever local memory holds. It then takes a report from
+ * Oclgrind, and an effect of the contents that can be repeated.
+ */
 static void follow_up_local_on_device(struct decision *decision,
 				      const struct oclgrind_fact *oclgrind)
 {
-	if (!reported_uninit(&oclgrind->result) &&
-	    may_use(ask_kernel_use(decision, 0), USES_ATOMICS))
+	bool has_atomics = may_use(ask_kernel_use(decision, 0), USES_ATOMICS);
+
+	if (has_atomics && !reported_uninit(&oclgrind->result))
 		return;
 
 	const struct stale_local_fact *stale = ask_stale_local(decision, STALE_ON_CHECK_SIDE);
 	if (!IS_YES(stale) || stale->unoptimised != ANSWER_YES)
 		return;
 
+	const struct local_contents_fact *contents =
+		ask_local_contents(decision, CONTENTS_ON_CHECK_SIDE);
+	if (has_atomics && !IS_YES(contents))
+		return;
+
 	struct finding *finding =
 		conclude_unset(decision, UNINIT_LOCAL, GRADE_PROVEN, oclgrind, &stale->fact);
-	if (IS_YES(ask_local_contents(decision, CONTENTS_ON_CHECK_SIDE)))
+	if (IS_YES(contents))
 		name_variables(decision, finding, CONTENTS_ON_CHECK_SIDE + UNSET_IN_LOCAL_MEMORY);
 }
 

@@ -14,6 +14,8 @@
 #define AUTO_VAR_INIT_PATTERN "-ftrivial-auto-var-init=pattern"
 /* Each is a build and an execution. */
 #define MAX_TRIALS 12
+/* A noisy result can repeat by chance, so an effect on a real device must show several times. */
+#define CONFIRMATIONS 3
 
 /* Words of these bytes are a NaN or -1, and a large number. */
 static const uint8_t local_patterns[] = {0xff, 0x4b};
@@ -74,29 +76,56 @@ static const struct byte_source *run_on_check_side(const struct launch_analysis 
 			   : NULL;
 }
 
+static bool differs_from_zeros(const struct variable_search *search, struct program_texts texts)
+{
+	const struct byte_source *outputs = run_on_check_side(search->analysis, texts);
+
+	return difference_is_beyond_rounding(
+		analysis_difference(search->analysis, search->of_zeros, outputs));
+}
+
+/*
+ * A kernel whose result varies anyway would seem to depend on the contents. "Not measured" unless
+ * the zeros keep giving their result, and the other contents do not.
+ */
+static enum answer confirm_effect(const struct variable_search *search, struct program_texts zeros,
+				  struct program_texts others)
+{
+	for (unsigned i = 0; i < CONFIRMATIONS; i++)
+		if (differs_from_zeros(search, zeros) || !differs_from_zeros(search, others))
+			return ANSWER_NOT_MEASURED;
+	return ANSWER_YES;
+}
+
 /* No other compiler has Clang's option, so the source gives the other variables their contents. */
+static struct program_texts marked(const struct variable_search *search, const bool *zeroed)
+{
+	return code_zero_private_vars(search->code, search->variables, zeroed, true,
+				      search->analysis->scratch);
+}
+
 static const struct byte_source *run_marked(const struct variable_search *search,
 					    const bool *zeroed)
 {
-	return run_on_check_side(search->analysis,
-				 code_zero_private_vars(search->code, search->variables, zeroed,
-							true, search->analysis->scratch));
+	return run_on_check_side(search->analysis, marked(search, zeroed));
 }
 
-/* A kernel whose result varies anyway would seem to depend on the contents. */
-static void mark_on_check_side(const struct variable_search *search, struct fact *fact)
+static void mark_on_check_side(struct variable_search *search, struct fact *fact)
 {
 	const struct launch_analysis *analysis = search->analysis;
 	const bool *none =
 		must(arena_alloc(analysis->scratch, search->variables.count, sizeof *none));
-	const struct byte_source *of_zeros = run_marked(search, all_variables(search));
-	const struct byte_source *marked = of_zeros ? run_marked(search, none) : NULL;
+	const bool *all = all_variables(search);
 
-	if (!marked ||
-	    !analysis_same(analysis, of_zeros, run_marked(search, all_variables(search))))
+	search->of_zeros = run_marked(search, all);
+
+	const struct byte_source *of_marks = search->of_zeros ? run_marked(search, none) : NULL;
+	if (!of_marks)
 		return;
-	fact->effect = analysis_difference(analysis, of_zeros, marked);
-	fact->answer = yes_or_no(difference_is_beyond_rounding(fact->effect));
+	fact->effect = analysis_difference(analysis, search->of_zeros, of_marks);
+	fact->answer = difference_is_beyond_rounding(fact->effect)
+			       ? confirm_effect(search, marked(search, all), marked(search, none))
+			       : ANSWER_NO;
 }
 
 /* A pattern that is taken for an index or a count leads astray. */
@@ -193,6 +222,9 @@ static enum answer contents_matter(struct variable_search *search, const bool *c
 		struct filled_run filled = run_filled(search, chosen, local_patterns[i]);
 
 		*effect = analysis_difference(search->analysis, search->of_zeros, filled.outputs);
+		if (!search->base && difference_is_beyond_rounding(*effect))
+			return confirm_effect(search, initialised(search, chosen, 0),
+					      initialised(search, chosen, local_patterns[i]));
 		if (filled.has_strayed || difference_is_beyond_rounding(*effect))
 			return ANSWER_YES;
 		if (!filled.outputs || !search->of_zeros)
