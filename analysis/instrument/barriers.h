@@ -43,8 +43,7 @@ struct barrier_plan plan_barriers(const struct code *code, const struct racing_l
 				  size_t count, enum barrier_placement placement,
 				  struct arena *arena);
 
-/* The following return the changed texts, or none if the source has no shape that they can change.
- */
+/* The following return the changed texts, or none if they cannot change this source. */
 
 /* `fence` is the argument of the new barriers. */
 struct program_texts add_barriers(const struct barrier_plan *plan, const bool *chosen,

@@ -164,8 +164,8 @@ static enum use use_of(const struct syntax *syntax, const struct syntax_node *no
 }
 
 /* That is a read before any write, as in `sum = sum + x`; or else the only line that reads. */
-struct source_location code_unset_read(const struct code *code, const struct uninit_var *variable,
-				       struct arena *arena)
+struct source_location code_uninit_read(const struct code *code, const struct uninit_var *variable,
+					struct arena *arena)
 {
 	const struct syntax *syntax = &code->syntax;
 	struct source_location read = {0};

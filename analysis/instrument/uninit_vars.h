@@ -29,6 +29,6 @@ struct program_texts code_fill_local_vars(const struct code *code, struct uninit
 struct program_texts code_zero_private_vars(const struct code *code, struct uninit_vars variables,
 					    const bool *chosen, bool marks_others,
 					    struct arena *arena);
-/* The line that must be the one to read the variable while it is unset; line 0 if that is open. */
-struct source_location code_unset_read(const struct code *code, const struct uninit_var *variable,
-				       struct arena *arena);
+/* The line that must be the one to read the variable while it is uninitialised; 0 if not known. */
+struct source_location code_uninit_read(const struct code *code, const struct uninit_var *variable,
+					struct arena *arena);

@@ -1,4 +1,6 @@
-/* A parameter counts as a variable that each call assigns, and a function as one that returns do.
+/*
+ * Spreads the dependence on a work-item's id through assignments until nothing changes. A call
+ * counts as assigning its arguments to the parameters, and a return as assigning to the function.
  */
 #include "analysis/instrument/varying.h"
 

@@ -147,8 +147,7 @@ static void conclude_with_fence_patch(const struct race_case *races, enum race_f
 {
 	struct finding *finding = conclude_race(races, form, grade, leading_race(races->result));
 
-	/* A missing barrier has no line, so like any other such race this one is put at the read.
-	 */
+	/* A fence that should be a barrier is put at the read, as a missing barrier is. */
 	if (form == RACE_WRONG_FENCE) {
 		finding->location = patch->fact.location;
 		finding->is_line_guessed = !patch->is_minimal;

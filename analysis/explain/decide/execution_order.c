@@ -25,8 +25,7 @@ static void conclude_atomics(struct decision *decision, const struct device_orde
 
 	if (!effect || difference_error(repeats->fact.effect) > difference_error(effect))
 		effect = repeats->fact.effect;
-	/* Unless Oclgrind has checked the launch, a fault may be what makes a result vary so much.
-	 */
+	/* Unless Oclgrind has checked the launch, a fault may make the result vary so much. */
 	if (!is_checked && repeats->fact.effect && difference_is_beyond_rounding(effect))
 		grade = GRADE_POSSIBLE;
 	if (!surely_uses(ask_kernel_use(decision, 0), USES_ATOMICS))
@@ -70,7 +69,7 @@ static bool finds_fault_there(struct decision *decision)
 	if (IS_YES(closer))
 		follow_up_races(decision, closer);
 	if (reported_uninit(&closer->result) && !reported_disorder(&closer->result))
-		follow_up_unset_variables(decision, closer);
+		follow_up_uninit_variables(decision, closer);
 	return decision_found(decision, CAUSE(DATA_RACE) | CAUSE(UNINITIALIZED_MEMORY),
 			      GRADE_LIKELY);
 }

@@ -4,7 +4,7 @@
 #include "analysis/explain/decide/oclgrind.h"
 
 void follow_up_races(struct decision *decision, const struct oclgrind_fact *oclgrind);
-void follow_up_unset_variables(struct decision *decision, const struct oclgrind_fact *oclgrind);
+void follow_up_uninit_variables(struct decision *decision, const struct oclgrind_fact *oclgrind);
 
 /* Whether the other side crashes, or differs by more than rounding. */
 static inline bool has_gross_symptom(const struct decision *decision)

@@ -3,28 +3,19 @@
  * the object and the index. Guard zones need no source and see what the compiled code does.
  * Oclgrind sees what the checked build cannot follow, but only in the work-groups that it runs.
  */
-#include "analysis/explain/decide/oclgrind.h"
-
-/* A difference that is only rounding is not the doing of a stray access. */
-static bool has_symptom(const struct decision *decision)
-{
-	return decision->sides->crash ||
-	       difference_is_beyond_rounding(decision->sides->fact.effect);
-}
+#include "analysis/explain/decide/oclgrind_faults.h"
 
 static enum grade grade_of_stray(const struct decision *decision,
 				 const struct stray_access_fact *stray,
 				 const struct guard_zones_fact *guards)
 {
-	enum grade unconfirmed = has_symptom(decision) ? GRADE_LIKELY : GRADE_LATENT;
-
 	if (stray->matters == ANSWER_YES || (stray->target == STRAY_BUFFER && IS_YES(guards)))
 		return GRADE_PROVEN;
 	if (!stray->writes && stray->matters == ANSWER_NO)
 		return decision->sides->crash ? GRADE_LIKELY : GRADE_LATENT;
 	/* Most devices drop such pixels, and an inner array's neighbour may be meant. */
 	if (!stray->writes || stray->target >= STRAY_INNER_ARRAY)
-		return unconfirmed;
+		return grade_by_symptom(decision, GRADE_LIKELY);
 	return GRADE_LIKELY;
 }
 
@@ -119,7 +110,7 @@ static void conclude_from_oclgrind(struct decision *decision, const struct guard
 			       report->space == REPORTED_GLOBAL && IS_NO(guards));
 	struct finding *finding = conclude(
 		decision, CAUSE_OUT_OF_BOUNDS,
-		seems_harmless && !has_symptom(decision) ? GRADE_LATENT : GRADE_LIKELY, NULL);
+		seems_harmless ? grade_by_symptom(decision, GRADE_LIKELY) : GRADE_LIKELY, NULL);
 	finding->form = BOUNDS_OCLGRIND + scope_of(oclgrind);
 	finding->item = (size_t)(report - result->reports);
 	finding->location = report->entities[0].location;

@@ -6,9 +6,9 @@
 #include "analysis/explain/decide/oclgrind_faults.h"
 #include "analysis/explain/decide/uninit_buffers.h"
 
-static struct finding *conclude_unset(struct decision *decision, enum uninit_form form,
-				      enum grade grade, const struct oclgrind_fact *oclgrind,
-				      const struct fact *contents)
+static struct finding *conclude_uninit(struct decision *decision, enum uninit_form form,
+				       enum grade grade, const struct oclgrind_fact *oclgrind,
+				       const struct fact *contents)
 {
 	const struct oclgrind_report *report = reported_uninit(&oclgrind->result);
 	struct finding *finding = conclude(decision, CAUSE_UNINITIALIZED_MEMORY, grade,
@@ -25,16 +25,16 @@ static struct finding *conclude_unset(struct decision *decision, enum uninit_for
 /* The line is where the variable is read, or else where its value ends up, or is declared. */
 static void name_variables(struct decision *decision, struct finding *finding, uint64_t variant)
 {
-	const struct unset_variables_fact *unset = ask_unset_variables(decision, variant);
+	const struct uninit_variables_fact *named = ask_uninit_variables(decision, variant);
 
-	if (!IS_YES(unset) || !unset->count)
+	if (!IS_YES(named) || !named->count)
 		return;
-	cite(decision, finding, &unset->fact);
-	finding->remedy = unset->remedy;
-	if (unset->fact.location.line)
-		finding->location = unset->fact.location;
+	cite(decision, finding, &named->fact);
+	finding->remedy = named->remedy;
+	if (named->fact.location.line)
+		finding->location = named->fact.location;
 	else if (!finding->location.line)
-		finding->location = unset->variables->declaration;
+		finding->location = named->variables->declaration;
 }
 
 /* Returns whether private variables account for the report. */
@@ -46,13 +46,13 @@ static bool follow_up_private(struct decision *decision, const struct oclgrind_f
 
 	if (IS_YES(contents))
 		name_variables(decision,
-			       conclude_unset(decision, UNINIT_PRIVATE, GRADE_PROVEN, oclgrind,
-					      &contents->fact),
+			       conclude_uninit(decision, UNINIT_PRIVATE, GRADE_PROVEN, oclgrind,
+					       &contents->fact),
 			       scope_of(oclgrind));
 	else if (contents->is_report_steady && report && report_is_telling(report) &&
 		 !report->may_be_artefact)
-		conclude_unset(decision, UNINIT_PRIVATE, grade_by_symptom(decision, GRADE_LIKELY),
-			       oclgrind, &contents->fact);
+		conclude_uninit(decision, UNINIT_PRIVATE, grade_by_symptom(decision, GRADE_LIKELY),
+				oclgrind, &contents->fact);
 	return IS_YES(contents) || (report && contents->ends_reports);
 }
 
@@ -67,8 +67,8 @@ static bool follow_up_private_on_device(struct decision *decision,
 		ask_private_contents(decision, CONTENTS_ON_CHECK_SIDE);
 	if (IS_YES(contents))
 		name_variables(decision,
-			       conclude_unset(decision, UNINIT_PRIVATE, GRADE_PROVEN, oclgrind,
-					      &contents->fact),
+			       conclude_uninit(decision, UNINIT_PRIVATE, GRADE_PROVEN, oclgrind,
+					       &contents->fact),
 			       CONTENTS_ON_CHECK_SIDE);
 	return IS_YES(contents);
 }
@@ -95,9 +95,9 @@ static void follow_up_local_on_device(struct decision *decision,
 		return;
 
 	struct finding *finding =
-		conclude_unset(decision, UNINIT_LOCAL, GRADE_PROVEN, oclgrind, &stale->fact);
+		conclude_uninit(decision, UNINIT_LOCAL, GRADE_PROVEN, oclgrind, &stale->fact);
 	if (IS_YES(contents))
-		name_variables(decision, finding, CONTENTS_ON_CHECK_SIDE + UNSET_IN_LOCAL_MEMORY);
+		name_variables(decision, finding, CONTENTS_ON_CHECK_SIDE + UNINIT_IN_LOCAL_MEMORY);
 }
 
 /* Returns whether the contents of local memory have proved harmless. */
@@ -108,15 +108,15 @@ static bool follow_up_local(struct decision *decision, const struct oclgrind_fac
 
 	if (IS_YES(contents))
 		name_variables(decision,
-			       conclude_unset(decision, UNINIT_LOCAL, GRADE_PROVEN, oclgrind,
-					      &contents->fact),
-			       scope_of(oclgrind) + UNSET_IN_LOCAL_MEMORY);
+			       conclude_uninit(decision, UNINIT_LOCAL, GRADE_PROVEN, oclgrind,
+					       &contents->fact),
+			       scope_of(oclgrind) + UNINIT_IN_LOCAL_MEMORY);
 	else if (!IS_NO(contents) || !oclgrind_is_whole(&oclgrind->result))
 		follow_up_local_on_device(decision, oclgrind);
 	return IS_NO(contents);
 }
 
-void follow_up_unset_variables(struct decision *decision, const struct oclgrind_fact *oclgrind)
+void follow_up_uninit_variables(struct decision *decision, const struct oclgrind_fact *oclgrind)
 {
 	const struct oclgrind_report *report = reported_uninit(&oclgrind->result);
 	size_t known = decision->findings.count;
@@ -125,7 +125,7 @@ void follow_up_unset_variables(struct decision *decision, const struct oclgrind_
 	    may_use(ask_kernel_use(decision, 0), USES_LOCAL_MEMORY) &&
 	    follow_up_local(decision, oclgrind))
 		return;
-	/* An optimiser may exploit an unset private variable even if no contents matter. */
+	/* An optimiser may exploit an uninitialised private variable even if no contents matter. */
 	if (decision->findings.count == known && report && !report->may_be_artefact)
 		add_doubt(decision, &ask_private_contents(decision, scope_of(oclgrind))->fact);
 }
@@ -145,7 +145,7 @@ void decide_uninitialized_memory(struct decision *decision)
 	if (oclgrind_reported(result, REPORT_BAD_READ, REPORT_BAD_READ))
 		return;
 	if (reported_uninit(result) || (result->has_finished && !result->checks_uninit)) {
-		follow_up_unset_variables(decision, oclgrind);
+		follow_up_uninit_variables(decision, oclgrind);
 		return;
 	}
 	if (oclgrind_is_whole(result) || (result->has_finished && !IS_YES(decision->sides)))

@@ -7,8 +7,7 @@
 #include "analysis/explain/facts/oclgrind.h"
 
 enum order_build {
-	/* Relaxing flags are dropped, since with them a place in a vector loop can decide rounding.
-	 */
+	/* Without relaxing flags, under which a place in a vector loop can decide rounding. */
 	ORDER_STRICT,
 	ORDER_UNOPTIMISED,
 };

@@ -47,28 +47,28 @@ struct local_contents_fact {
 	LOCAL_CONTENTS_FIELDS
 };
 
-#define UNSET_VARIABLE_FIELDS \
+#define UNINIT_VARIABLE_FIELDS \
 	FIELD(const char *, name) \
 	FIELD(struct source_location, declaration)
 
-struct unset_variable {
-	UNSET_VARIABLE_FIELDS
+struct uninit_variable {
+	UNINIT_VARIABLE_FIELDS
 };
 
-/* Added to the variant of unset_variables, to ask about local instead of private memory. */
-#define UNSET_IN_LOCAL_MEMORY 0x100
+/* Added to the variant of uninit_variables, to ask about local instead of private memory. */
+#define UNINIT_IN_LOCAL_MEMORY 0x100
 
 /*
  * Is there a least set of variables that, once set to zero, keeps other contents from mattering?
  * `location` is the line that reads the first of them, if only one line can.
  */
-#define UNSET_VARIABLES_FIELDS \
-	LIST_FIELD(const struct unset_variable, variables, count) \
+#define UNINIT_VARIABLES_FIELDS \
+	LIST_FIELD(const struct uninit_variable, variables, count) \
 	FIELD(struct remedy, remedy)
 
-struct unset_variables_fact {
+struct uninit_variables_fact {
 	struct fact fact;
-	UNSET_VARIABLES_FIELDS
+	UNINIT_VARIABLES_FIELDS
 };
 
 /* The forms of uninitialized-memory. Findings about buffers have none. */
@@ -81,8 +81,8 @@ enum uninit_form {
 	X(STALE_LOCAL, stale_local, ABOUT_PAIR, COST_BUILDS) \
 	X(PRIVATE_CONTENTS, private_contents, ABOUT_LAUNCH, COST_SIMULATION) \
 	X(LOCAL_CONTENTS, local_contents, ABOUT_LAUNCH, COST_SIMULATION) \
-	X(UNSET_VARIABLES, unset_variables, ABOUT_LAUNCH, COST_SIMULATION)
-#define UNINIT_STRUCTS(X) X(UNSET_VARIABLE, unset_variable)
+	X(UNINIT_VARIABLES, uninit_variables, ABOUT_LAUNCH, COST_SIMULATION)
+#define UNINIT_STRUCTS(X) X(UNINIT_VARIABLE, uninit_variable)
 
 /* A decision, or a plain float: neither has padding, unused lanes or bits that get masked. */
 static inline bool report_is_telling(const struct oclgrind_report *report)

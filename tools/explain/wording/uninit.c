@@ -4,7 +4,7 @@
 const char stale_local_title[] = "what an earlier kernel leaves in local memory";
 const char private_contents_title[] = "other contents of private variables";
 const char local_contents_title[] = "other contents of local memory";
-const char unset_variables_title[] = "which variable is unset";
+const char uninit_variables_title[] = "which variable is uninitialised";
 
 void say_stale_local(struct wording *wording, const struct stale_local_fact *fact)
 {
@@ -48,7 +48,7 @@ void say_local_contents(struct wording *wording, const struct local_contents_fac
 		    fact->device);
 }
 
-void say_unset_variables(struct wording *wording, const struct unset_variables_fact *fact)
+void say_uninit_variables(struct wording *wording, const struct uninit_variables_fact *fact)
 {
 	for (size_t i = 0; i < fact->count; i++)
 		say(wording, "The declaration of %s, at %s, gives it no value",
@@ -56,15 +56,15 @@ void say_unset_variables(struct wording *wording, const struct unset_variables_f
 		    source_location_text(&fact->variables[i].declaration, wording->arena));
 }
 
-static void name_variables(struct wording *wording, const struct unset_variables_fact *unset,
+static void name_variables(struct wording *wording, const struct uninit_variables_fact *named,
 			   bool is_local)
 {
 	struct string_set names = {0};
 
-	for (size_t i = 0; i < unset->count; i++)
+	for (size_t i = 0; i < named->count; i++)
 		string_set_add(&names,
-			       phrase(wording, "%s (%s)", unset->variables[i].name,
-				      source_location_text(&unset->variables[i].declaration,
+			       phrase(wording, "%s (%s)", named->variables[i].name,
+				      source_location_text(&named->variables[i].declaration,
 							   wording->arena)),
 			       wording->arena);
 
@@ -75,7 +75,7 @@ static void name_variables(struct wording *wording, const struct unset_variables
 	else
 		wording->summary = phrase(wording, "The kernel uses %s before setting %s.", list,
 					  names.count > 1 ? "them" : "it");
-	if (unset->remedy.is_verified)
+	if (named->remedy.is_verified)
 		wording->remedy = phrase(
 			wording,
 			"Set the right value first, which may not be this patch's zero. With the "
@@ -102,8 +102,8 @@ void word_uninitialized_memory(struct wording *wording, const struct finding *fi
 			say_oclgrind_report(
 				wording,
 				reported_uninit(&((const struct oclgrind_fact *)fact)->result));
-		if (fact->question.kind == QUESTION_UNSET_VARIABLES)
-			name_variables(wording, (const struct unset_variables_fact *)fact,
+		if (fact->question.kind == QUESTION_UNINIT_VARIABLES)
+			name_variables(wording, (const struct uninit_variables_fact *)fact,
 				       is_local);
 	}
 }

@@ -1,5 +1,4 @@
-/* Derives a host's layouts from a kernel's type, converts between the two, and judges data by them.
- */
+/* Derives a host's layouts from a kernel's type, converts data, and judges which layout fits. */
 #include "analysis/explain/observe/bounds/host_layout.h"
 
 #include "lib/clc/types/value.h"
@@ -170,7 +169,7 @@ void layout_convert(const struct layout_guess *guess, const uint8_t *from, uint8
 struct data_census {
 	const uint8_t *data;
 	/* The numbers that are not zero, and those among them that no application would have. */
-	uint64_t nonzero, odd;
+	uint64_t nonzero, implausible;
 	/* Those of `nonzero` at even positions, which would be the low halves of wider ones. */
 	uint64_t nonzero_at_even;
 	/* How many of `nonzero` differ from the one before, and the bits of the last. */
@@ -180,7 +179,7 @@ struct data_census {
 	uint64_t bytes, value_bytes;
 };
 
-static bool is_odd(const struct type *leaf, uint64_t bits)
+static bool is_implausible(const struct type *leaf, uint64_t bits)
 {
 	double size = fabs(value_number(leaf, bits));
 
@@ -218,8 +217,8 @@ static void count_numbers(void *context, const struct value_run *run)
 		census->last = bits;
 		if (at / size % 2 == 0)
 			census->nonzero_at_even++;
-		if (is_odd(run->leaf, bits))
-			census->odd++;
+		if (is_implausible(run->leaf, bits))
+			census->implausible++;
 	}
 	census->value_bytes += run->count * size;
 	census->set_value_bytes += count_set_bytes(census->data + run->offset, run->count * size);
@@ -245,7 +244,7 @@ static struct data_census take_census(const struct type *type, const uint8_t *da
 
 static bool is_sensible(const struct data_census *census)
 {
-	return census->odd * 50 <= census->nonzero;
+	return census->implausible * 50 <= census->nonzero;
 }
 
 static bool has_clear_padding(const struct data_census *census)

@@ -274,9 +274,8 @@ const struct oclgrind_report *oclgrind_find_report(const struct oclgrind_run *oc
 						   enum oclgrind_report_kind first,
 						   enum oclgrind_report_kind last)
 {
-	for (size_t i = 0; i < oclgrind->reports.count; i++)
-		if (oclgrind->reports.items[i].kind >= first &&
-		    oclgrind->reports.items[i].kind <= last)
-			return &oclgrind->reports.items[i];
-	return NULL;
+	struct oclgrind_result all = {oclgrind->reports.items,
+				      .report_count = oclgrind->reports.count};
+
+	return oclgrind_reported(&all, first, last);
 }

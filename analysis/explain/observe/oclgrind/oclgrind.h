@@ -40,9 +40,6 @@ struct oclgrind_run {
 
 /* The run of SCOPE_SAMPLE, of the check side's program. Executed on first use. */
 const struct oclgrind_run *analysis_oclgrind_run(const struct launch_analysis *analysis);
-/* The run of any scope, executed on first use. NULL if the scope does not apply. */
-const struct oclgrind_run *analysis_oclgrind_scope(const struct launch_analysis *analysis,
-						   enum oclgrind_scope scope);
 /* The run whose reports a question follows up: its variant's low byte is a scope that applies. */
 const struct oclgrind_run *oclgrind_run_behind(const struct launch_analysis *analysis,
 					       const struct fact *fact);
@@ -95,9 +92,6 @@ bool oclgrind_ran_all_groups(const struct oclgrind_run *oclgrind);
 const struct oclgrind_report *oclgrind_find_report(const struct oclgrind_run *oclgrind,
 						   enum oclgrind_report_kind first,
 						   enum oclgrind_report_kind last);
-/* The program text that an entity lies in, or NULL. */
-const struct program_text *oclgrind_entity_text(const struct launch_analysis *analysis,
-						const struct oclgrind_entity *entity);
 
 /*
  * The first line that reads (REPORT_BAD_READ) or writes (REPORT_BAD_WRITE) an access, preferably

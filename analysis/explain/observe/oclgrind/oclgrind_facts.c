@@ -52,8 +52,9 @@ static const struct oclgrind_run *run_scope(const struct launch_analysis *analys
 	}
 }
 
-const struct oclgrind_run *analysis_oclgrind_scope(const struct launch_analysis *analysis,
-						   enum oclgrind_scope scope)
+/* Executed on first use. NULL if the scope does not apply. */
+static const struct oclgrind_run *analysis_oclgrind_scope(const struct launch_analysis *analysis,
+							  enum oclgrind_scope scope)
 {
 	if (!analysis->shared->oclgrind_runs[scope])
 		analysis->shared->oclgrind_runs[scope] = run_scope(analysis, scope);

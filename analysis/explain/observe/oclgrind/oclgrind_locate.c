@@ -2,20 +2,6 @@
 #include "analysis/explain/observe/oclgrind/oclgrind.h"
 #include "analysis/explain/observe/source_search.h"
 
-const struct program_text *oclgrind_entity_text(const struct launch_analysis *analysis,
-						const struct oclgrind_entity *entity)
-{
-	const char *file = entity->location.file;
-
-	if (!entity->location.line)
-		return NULL;
-	for (size_t i = 0; file && i < analysis->texts.count; i++)
-		if (analysis->texts.items[i].name &&
-		    strcmp(analysis->texts.items[i].name, file) == 0)
-			return &analysis->texts.items[i];
-	return source_of_kernel(analysis);
-}
-
 /* With the buffer cut to one byte, Oclgrind reports every use of it as a bad access. */
 static struct oclgrind_run report_every_use(const struct launch_analysis *analysis, uint64_t access)
 {

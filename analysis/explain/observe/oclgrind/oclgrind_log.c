@@ -308,8 +308,7 @@ const char *oclgrind_read_log(const struct launch_analysis *analysis, struct ocl
 		}
 	}
 	for (size_t i = 0; i < run->reports.count; i++)
-		if (run->reports.items[i].kind == REPORT_READ_WRITE_RACE ||
-		    run->reports.items[i].kind == REPORT_WRITE_WRITE_RACE)
+		if (report_is_race(&run->reports.items[i]))
 			describe_race(run, &run->reports.items[i]);
 	sift_uninit_reports(analysis, run);
 	return fatal;

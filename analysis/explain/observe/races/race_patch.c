@@ -7,8 +7,7 @@
 #include "analysis/explain/observe/subset.h"
 #include "analysis/instrument/barriers.h"
 
-/* Each is a run under Oclgrind. Once they are spent, a patch keeps barriers that it may not need.
- */
+/* Each is a run under Oclgrind. After the last, a patch may keep needless barriers. */
 #define MAX_TRIALS 10
 
 const char *fence_for_races(const struct oclgrind_run *oclgrind)

@@ -63,8 +63,7 @@ static bool have_same_values(const struct difference *difference, const struct b
 	return true;
 }
 
-/* Another order may leave a buffer as it is, or only move its values. Then so must another device.
- */
+/* If another order at most moves a buffer's values, it cannot explain sides with other values. */
 static bool misses_difference(const struct launch_analysis *analysis,
 			      const struct byte_source *usual, const struct byte_source *reordered)
 {

@@ -14,7 +14,6 @@ enum pattern {
 };
 
 #define ALL_ACCESSES SIZE_MAX
-#define GUARD KIB(64)
 
 struct filling {
 	struct taint_tracker *tracker;
@@ -67,7 +66,7 @@ static struct variation filled_variation(const struct filling *filling, enum pat
 		inputs[i] = (struct bytes){bytes, recorded->size};
 	}
 	return (struct variation){.inputs = inputs,
-				  .guard = filling->guard_patterns ? GUARD : 0,
+				  .guard = filling->guard_patterns ? GUARD_ZONE : 0,
 				  .guard_patterns = filling->guard_patterns,
 				  .limit_ns = filling->limit_ns};
 }

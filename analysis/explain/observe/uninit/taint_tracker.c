@@ -55,7 +55,7 @@ struct tracked_buffer *taint_reopen(struct taint_tracker *tracker, uint64_t id)
 
 static bool are_written(const uint8_t *states, uint64_t size)
 {
-	return states[0] == BYTE_WRITTEN && memcmp(states, states + 1, size - 1) == 0;
+	return !size || (states[0] == BYTE_WRITTEN && memcmp(states, states + 1, size - 1) == 0);
 }
 
 bool taint_has_uninit(struct taint_tracker *tracker, const struct access *access)

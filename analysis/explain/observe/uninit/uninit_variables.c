@@ -161,8 +161,7 @@ void observe_private_contents(const struct launch_analysis *analysis,
 		return;
 	}
 
-	/* The checks take most of the time, and a report that may be made up would not end anyway.
-	 */
+	/* The checks take most of the time, and an artefact would not go away anyway. */
 	struct oclgrind_result known = oclgrind_result_of(analysis, base);
 	bool is_artefact = reported_uninit(&known) && reported_uninit(&known)->may_be_artefact;
 	struct variation pattern = {.added_flags = AUTO_VAR_INIT_PATTERN};
@@ -291,13 +290,13 @@ static bool choose_private(struct variable_search *search, bool *chosen)
 	return search->trials <= MAX_TRIALS;
 }
 
-void observe_unset_variables(const struct launch_analysis *analysis,
-			     struct unset_variables_fact *fact)
+void observe_uninit_variables(const struct launch_analysis *analysis,
+			      struct uninit_variables_fact *fact)
 {
-	bool is_local = fact->fact.question.variant & UNSET_IN_LOCAL_MEMORY, can_patch = true;
+	bool is_local = fact->fact.question.variant & UNINIT_IN_LOCAL_MEMORY, can_patch = true;
 	struct variable_search search = search_for(analysis, &fact->fact, is_local);
 	bool *chosen = all_variables(&search);
-	struct unset_variable *named = NULL;
+	struct uninit_variable *named = NULL;
 
 	if (!search.variables.count)
 		return;
@@ -312,9 +311,9 @@ void observe_unset_variables(const struct launch_analysis *analysis,
 			continue;
 		if (!named)
 			fact->fact.location =
-				code_unset_read(search.code, variable, analysis->result_arena);
+				code_uninit_read(search.code, variable, analysis->result_arena);
 		*APPEND(analysis->result_arena, named, fact->count) =
-			(struct unset_variable){variable->name, variable->location};
+			(struct uninit_variable){variable->name, variable->location};
 		/* Another launch may give the argument another size. */
 		can_patch &= !variable->argument_size;
 	}

@@ -14,7 +14,6 @@
 #include "lib/clc/source/formula.h"
 #include "lib/clc/source/splice.h"
 
-#define GUARD KIB(64)
 /* Each edit of the source costs a build. */
 #define MAX_EDITS 10
 #define PATTERN 0x4b
@@ -88,7 +87,7 @@ static bool try_mend(struct mender *mender, enum store_mend mend, struct variati
 	struct unwritten_part *part = mender->part;
 	enum agreement agreement = AGREEMENT_NONE;
 
-	variation.guard = GUARD;
+	variation.guard = GUARD_ZONE;
 	variation.guard_patterns = must(arena_alloc(
 		mender->arena, analysis->launch->command.access_count, sizeof(uint32_t)));
 	variation.limit_ns = time_limit_after(mender->plain.duration_ns);
