@@ -24,6 +24,14 @@ bool file_head_has(const char *path, const char *text)
 	return size > 0 && memmem(head, (size_t)size, text, strlen(text));
 }
 
+bool file_holds_other_data(const char *path, const char *mark)
+{
+	struct stat info;
+
+	return stat(path, &info) == 0 && S_ISREG(info.st_mode) && info.st_size &&
+	       !file_head_has(path, mark);
+}
+
 int destination_check(const char *path, const struct output_kind *kind, bool force,
 		      struct error *err)
 {

@@ -20,6 +20,11 @@ extern const struct output_kind capture_kind;
 
 /* Whether a text occurs in the first kilobyte of a regular file. */
 bool file_head_has(const char *path, const char *text);
+/*
+ * For an output that is replaced without --force: whether `path` is a regular file with data, but
+ * without the text that marks such an output.
+ */
+bool file_holds_other_data(const char *path, const char *mark);
 
 /* Fails if `path` exists, unless `force` is set and the file is of that kind or empty. */
 int destination_check(const char *path, const struct output_kind *kind, bool force,

@@ -4,6 +4,7 @@
  * files.
  */
 #include "lib/base/clock.h"
+#include "lib/store/destination.h"
 #include "lib/util/util.h"
 #include "replay/runner/kernel_probe.h"
 #include "tools/explain/budget.h"
@@ -115,6 +116,9 @@ static int parse_options(struct explain_options *given, int argc, char **argv, s
 	    (side_changes_launches(&given->side) || given->side.keeps_injected))
 		return fail(err, "explain: flags, source and sizes can be changed for one capture, "
 				 "but two are explained as they were recorded");
+	if (given->facts_path && file_holds_other_data(given->facts_path, "\"facts\": ["))
+		return fail(err, "--write-facts: %s exists, and is not a file of facts",
+			    given->facts_path);
 	return 0;
 }
 

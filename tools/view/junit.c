@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <sys/stat.h>
 
 #include "lib/store/destination.h"
 #include "tools/subcommand.h"
@@ -183,21 +182,13 @@ void junit_add_error(struct junit *junit, const char *text)
 	fputc('\n', junit->errors.out);
 }
 
-/* Protects a capture from `--junit *.db`, where the name of the XML file was forgotten. */
-static bool holds_other_data(const char *path)
-{
-	struct stat status;
-
-	return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size &&
-	       !file_head_has(path, "<testsuite");
-}
-
 int junit_open(struct junit *junit, const char *path, const char *subcommand, struct error *err)
 {
 	*junit = (struct junit){path, .subcommand = subcommand};
 	if (!path)
 		return 0;
-	if (holds_other_data(path))
+	/* Protects a capture from `--junit *.db`, where the name of the XML file was forgotten. */
+	if (file_holds_other_data(path, "<testsuite"))
 		return fail(err, "--junit: %s exists, and is not XML with test results", path);
 	junit->file = fopen(path, "we");
 	if (!junit->file)

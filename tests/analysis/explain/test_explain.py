@@ -94,6 +94,17 @@ def test_bad_options(three_kernels, arguments, word):
                              **ON), word)
 
 
+def test_facts_replace_only_facts(three_kernels, tmp_path):
+    other = tmp_path / "other.db"
+    other.write_bytes(three_kernels.read_bytes())
+    assert_trouble(cldiverge("explain", "--write-facts", other, three_kernels,
+                             status=2, **ON), "not a file of facts")
+    assert other.read_bytes() == three_kernels.read_bytes()
+    for _ in range(2):
+        explain(three_kernels, "--kernel", "plain", "--write-facts",
+                tmp_path / "facts.json", status=0, **ON)
+
+
 def test_an_injected_flag_needs_no_other_side(tmp_path):
     capture = record_text(tmp_path, TWO_KERNELS, "floats:4 run:scale:4:4:b0",
                           env={"OCLGRIND_BUILD_OPTIONS": "-DGAIN=5"})
