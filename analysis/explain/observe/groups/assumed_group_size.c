@@ -202,8 +202,14 @@ static const struct code *code_to_vary(const struct launch_analysis *analysis)
 void observe_assumed_group_size(const struct launch_analysis *analysis,
 				struct assumed_group_size_fact *fact)
 {
-	const struct code *code = code_to_vary(analysis);
+	bool is_chosen = !analysis->launch->command.launch.local[0] &&
+			 !analysis->sides[OTHER].setup.side->local[0];
 
+	/* Only a file can show that a size which the application gave is wrong. */
+	if (!is_chosen && !analysis_has_expected_file(analysis))
+		return;
+
+	const struct code *code = code_to_vary(analysis);
 	if (!code)
 		return;
 
@@ -211,12 +217,10 @@ void observe_assumed_group_size(const struct launch_analysis *analysis,
 	struct group_hints hints = code_group_hints(code, analysis->result_arena);
 	struct candidates candidates = candidates_from(&hints, own);
 	fact->size = ndrange_text(own->local, own->dimensions, analysis->result_arena);
-	fact->is_chosen = !analysis->launch->command.launch.local[0] &&
-			  !analysis->sides[OTHER].setup.side->local[0];
+	fact->is_chosen = is_chosen;
 	if (analysis_has_expected_file(analysis))
 		match_file(analysis, &candidates, fact);
-	else if (fact->is_chosen && !hints.asks_size && !candidates.includes_own &&
-		 candidates.count)
+	else if (!hints.asks_size && !candidates.includes_own && candidates.count)
 		provoke(analysis, candidates.items, fact);
 }
 
