@@ -111,25 +111,31 @@ static bool is_mended(struct decision *decision, size_t side)
 	return IS_YES(unoptimised) && unoptimised->is_steady && unoptimised->matches_opposite;
 }
 
-/* Without its unoptimised build as a witness, it takes two others, and a kernel that leaves nothing
- * open. */
+/*
+ * Without the suspect's unoptimised build as a witness, it takes two other implementations, and a
+ * result that is not up to the implementation. Arithmetic on ids is, since it wraps as size_t does.
+ */
 static bool is_outvoted(struct decision *decision, size_t side, long votes)
 {
 	const struct kernel_use_fact *use = ask_kernel_use(decision, 0);
 
 	return votes >= 2 && !may_use(use, OPEN_FEATURES) &&
+	       !address_widths_differ(ask_opinions(decision, 0)) &&
 	       !(side == REFERENCE && decision->sides->is_unreproduced) &&
 	       !trace_begins_lawfully(ask_trace(decision, 0));
 }
 
 /*
- * A sampler may filter coarsely. That moves many values a little, or a few across a threshold, but
- * not most of them far.
+ * Sampling at float coordinates has no fixed precision. A CPU samples in floats, which may move a
+ * few values across a threshold, but not most of them far. A GPU's weights have as few as 8 bits,
+ * and the difference of two close samples is then off by any amount.
  */
-static bool is_beyond_filtering(struct decision *decision)
+static bool is_beyond_sampling(struct decision *decision, size_t side)
 {
-	const struct wrong_elements_fact *elements = ask_wrong_elements(decision, 0);
+	if (!ask_opinions(decision, 0)->is_cpu[side] && !IS_NO(ask_rounding_reach(decision, 0)))
+		return false;
 
+	const struct wrong_elements_fact *elements = ask_wrong_elements(decision, 0);
 	return elements->far_values > elements->values_seen / 2;
 }
 
@@ -154,15 +160,14 @@ static enum grade grade_of_suspect(struct decision *decision, size_t side)
 	if (is_mended(decision, side)) {
 		if (is_beyond_rounding)
 			return GRADE_LIKELY;
-		/* If the effect of rounding is unknown, any error that is not large is left to it.
-		 */
+		/* If the reach of rounding is unknown, only a large error counts. */
 		return votes && difference_error(difference) >= SEVERITY_LARGE ? GRADE_POSSIBLE
 									       : GRADES;
 	}
 	if (!is_outvoted(decision, side, votes))
 		return GRADES;
 	if (may_use(ask_kernel_use(decision, 0), USES_IMAGE_READS))
-		return is_beyond_filtering(decision) ? GRADE_POSSIBLE : GRADES;
+		return is_beyond_sampling(decision, side) ? GRADE_POSSIBLE : GRADES;
 	return is_beyond_rounding ? GRADE_LIKELY : GRADES;
 }
 
@@ -220,8 +225,7 @@ static void judge_difference(struct decision *decision)
 	add_in_double(decision, finding);
 }
 
-/* Whether the sides are one compiler's build that agrees with itself, or differs only by varying.
- */
+/* Whether the sides are one build, which agrees with itself or differs only by varying. */
 static bool has_one_build(struct decision *decision)
 {
 	const struct sides_fact *sides = decision->sides;

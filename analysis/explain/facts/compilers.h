@@ -54,12 +54,22 @@ struct opinion {
 	ARRAY_FIELD(const char *, titles, SIDE_COUNT) \
 	ARRAY_FIELD(const char *, versions, SIDE_COUNT) \
 	ARRAY_FIELD(const char *, logs, SIDE_COUNT) \
+	/* Of each side's device: whether it is a CPU, and the width of its size_t. */ \
+	ARRAY_FIELD(bool, is_cpu, SIDE_COUNT) \
+	ARRAY_FIELD(uint64_t, address_bits, SIDE_COUNT) \
 	FIELD(const char *, other_platform)
 
 struct opinions_fact {
 	struct fact fact;
 	OPINIONS_FIELDS
 };
+
+static inline bool address_widths_differ(const struct opinions_fact *fact)
+{
+	const uint64_t *bits = fact->address_bits;
+
+	return bits[REFERENCE] && bits[OTHER] && bits[REFERENCE] != bits[OTHER];
+}
 
 /* Does a side's result depend on flags that relax arithmetic? The variant is the side. */
 #define STRICT_BUILD_FIELDS

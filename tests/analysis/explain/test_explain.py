@@ -6,6 +6,7 @@ import subprocess
 import numpy as np
 import pytest
 
+import craft
 import harness
 from explaining import (AMPLE, FOLDER, Case, explain, record_case,
                         record_source)
@@ -181,6 +182,58 @@ def test_a_customers_compiler_is_outvoted(tmp_path, intel, pocl):
     capture = record_case(tmp_path, Case("miscompile_butterfly", "intel"))
     finding = only(explain(capture, on=pocl))
     assert finding["cause"] == "miscompile" and "Intel" in finding["verdict"]
+
+
+RUNS_ONE_KERNEL = """
+import sys
+from host import App, uniform
+
+app = App(sys.argv[1], "-DIMITATE=1")
+out = app.empty(256)
+app.run("k", (64,), (64,), out, app.image(66, 1, uniform((1, 66, 4))))
+app.read(out)
+"""
+COARSE_FILTER = """
+constant sampler_t linear = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR |
+    CLK_NORMALIZED_COORDS_FALSE;
+static float at(read_only image2d_t in, float x)
+{
+    x = IMITATE ? rint(x * 256) / 256 : x;
+    return read_imagef(in, linear, (float2)(x, 0.5f)).x;
+}
+kernel void k(global float *slopes, read_only image2d_t in)
+{
+    int i = get_global_id(0);
+    slopes[i] = (at(in, i + 0.7559f) - at(in, i + 0.75f)) / 0.0059f;
+}"""
+NARROW_IDS = """
+kernel void k(global uint *hashes, read_only image2d_t unused)
+{
+    size_t id = get_global_id(0), mixed = id * 2654435761u;
+    hashes[id] = (IMITATE ? mixed & UINT_MAX : mixed) % 1000;
+}"""
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("source, device", [
+    (COARSE_FILTER, "type = 4"), (NARROW_IDS, "address_bits = 32")],
+    ids=["gpu", "narrow"])
+def test_no_device_is_outvoted_on_what_is_up_to_it(tmp_path, intel, pocl,
+                                                   source, device):
+    """The recorded build imitates such a device, and the capture hides it."""
+    if not importlib.util.find_spec("pyopencl"):
+        pytest.skip("python3-pyopencl is not installed")
+    capture = harness.record(
+        tmp_path / "run.db", harness.PYTHON, "-c", RUNS_ONE_KERNEL, source,
+        on=intel, env={**harness.for_python(intel), "PYTHONPATH": FOLDER})
+    causes = []
+    for i, change in enumerate(("type = type", device)):
+        with craft.editing(tmp_path / f"{i}.db", original=capture) as db:
+            db.execute(f"UPDATE device SET {change}")
+            db.execute("UPDATE build SET requested = ?1, passed = ?1,"
+                       " reported = ?1", ["-DIMITATE=0"])
+        causes.append(only(explain(tmp_path / f"{i}.db", on=pocl))["cause"])
+    assert causes == ["miscompile", "unexplained"]
 
 
 def test_a_light_capture_is_replayed_up_to_the_launch(tmp_path):

@@ -69,6 +69,10 @@ void say_opinions(struct wording *wording, const struct opinions_fact *fact)
 
 	if (fact->are_sides_permuted)
 		say(wording, "Both sides have the same values, in another order");
+	if (address_widths_differ(fact))
+		say(wording, "A size_t has %" PRIu64 " bits on %s, but %" PRIu64 " on %s",
+		    fact->address_bits[REFERENCE], wording->sides->names[REFERENCE],
+		    fact->address_bits[OTHER], wording->sides->names[OTHER]);
 	for (size_t i = 0; i < fact->count; i++) {
 		size_t group = 0;
 

@@ -6,6 +6,7 @@
 #include "analysis/explain/observe/oclgrind/oclgrind.h"
 #include "analysis/explain/observe/relaxing_flags.h"
 #include "lib/base/number.h"
+#include "lib/driver/driver.h"
 
 /* Besides Oclgrind. */
 #define MAX_OPINIONS 3
@@ -196,6 +197,8 @@ void observe_opinions(const struct launch_analysis *analysis, struct opinions_fa
 		string_set_add(&poll.platforms, poll.devices[i]->platform, analysis->scratch);
 		fact->titles[i] = device_title(poll.devices[i]);
 		fact->versions[i] = poll.devices[i]->driver_version;
+		fact->is_cpu[i] = poll.devices[i]->type & CL_DEVICE_TYPE_CPU;
+		fact->address_bits[i] = poll.devices[i]->address_bits;
 		fact->logs[i] = log ? must(arena_strdup(analysis->result_arena, log)) : NULL;
 	}
 	fact->other_platform = poll.devices[OTHER]->platform;
