@@ -108,9 +108,22 @@ static bool is_conditional(const struct syntax_node *node)
 	return false;
 }
 
+/* Whether the node gives the array to a function, which may fold a part of it before the loop. */
+static bool lends_array(const struct reduction *reduction, const struct syntax_node *node)
+{
+	if (node->kind != CXCursor_CallExpr || node->end > reduction->node->begin)
+		return false;
+	for (size_t i = 1; i < node->child_count; i++)
+		if (node->children[i]->type_flags & TYPE_FLAG_LOCAL &&
+		    is_folded_array(reduction, node->children[i]))
+			return true;
+	return false;
+}
+
 /*
  * Whether nothing but the loop combines elements: elsewhere, a work-item touches only its own and
- * the first. With `needs_fill`, every work-item must also be seen to have an element.
+ * the first. With `needs_fill`, every work-item must also be seen to have an element that no
+ * function is given.
  */
 static bool folds_alone(const struct reduction *reduction, bool needs_fill)
 {
@@ -126,6 +139,8 @@ static bool folds_alone(const struct reduction *reduction, bool needs_fill)
 				return false;
 			continue;
 		}
+		if (needs_fill && lends_array(reduction, node))
+			return false;
 		if (!is_local_element(node) || !is_folded_array(reduction, node->children[0]) ||
 		    is_zero(syntax, node->children[1]))
 			continue;
