@@ -139,14 +139,24 @@ struct sub_group_use code_sub_group_use(const struct code *code, uint64_t group_
 	const struct syntax *syntax = &code->syntax;
 	size_t begin, end;
 	struct sub_group_use use = {.requires_width = find_attribute(syntax, &begin, &end)};
+	bool asks_lane = false;
 
+	for (size_t i = 0; i < syntax->node_count; i++)
+		asks_lane |=
+			is_about_sub_groups(syntax, syntax->nodes[i]) &&
+			token_is(node_token(syntax, syntax->nodes[i]), "get_sub_group_local_id");
 	locate_calls(code, &use, shares_values, arena);
 	if (!use.call.line)
 		locate_calls(code, &use, is_about_sub_groups, arena);
 	for (size_t i = 0; i < syntax->node_count; i++) {
 		const struct syntax_node *node = syntax->nodes[i];
-		uint64_t width = width_in(syntax, node, group_items);
 
+		/* In a kernel that asks for its lane, id % 32 is something else, such as a column.
+		 */
+		if (asks_lane && node_has_operator(syntax, node, "% &"))
+			continue;
+
+		uint64_t width = width_in(syntax, node, group_items);
 		if (__builtin_popcountll(width) == 1)
 			use.assumed_widths |= width;
 		if (is_about_sub_groups(syntax, node) &&
