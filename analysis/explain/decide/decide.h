@@ -21,8 +21,7 @@
 
 struct decision {
 	struct findings findings;
-	/* Signs of a fault that no experiment confirmed. While there is one, no compiler is blamed.
-	 */
+	/* Unconfirmed signs of a fault. While there is one, no compiler is blamed. */
 	struct fact_list doubts;
 	/* Checks that could not be made, or only in part. */
 	struct fact_list gaps;

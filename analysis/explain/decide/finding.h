@@ -9,8 +9,7 @@
 
 /* From the strongest to the weakest. */
 enum grade {
-	/* An experiment provoked or removed the symptom, or the recording itself shows the fault.
-	 */
+	/* An experiment provoked or removed the symptom, or the recording shows the fault. */
 	GRADE_PROVEN,
 	/* The cause is present and fits the symptom, and its rivals were ruled out. */
 	GRADE_LIKELY,

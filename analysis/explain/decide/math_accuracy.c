@@ -24,8 +24,7 @@ static void compare_file_with_double(struct decision *decision)
 	if (!IS_YES(in_double))
 		return;
 
-	/* If other roundings do not reach that far, a compiler may just be right in double alone.
-	 */
+	/* If other roundings do not reach that far, the float build may be miscompiled. */
 	bool is_certain = in_double->is_due_to_literals || !IS_NO(reach);
 	struct finding *finding =
 		conclude(decision, CAUSE_MATH_ACCURACY, is_certain ? GRADE_PROVEN : GRADE_POSSIBLE,

@@ -87,8 +87,7 @@ bool rounding_remains_plausible(struct decision *decision)
 
 	const struct rounding_reach_fact *reach = ask_rounding_reach(decision, 0);
 	bool is_small = !difference->unmeasured && !difference_is_beyond_rounding(difference);
-	/* A device may be a little less accurate than the model of rounding; a file has no excuse.
-	 */
+	/* A device, unlike a file, may be a little less accurate than the model of rounding. */
 	if (IS_NO(reach))
 		return is_small && !reach->is_exact && !decision->sides->is_expected_file;
 	return IS_YES(reach) || is_small || is_traced;

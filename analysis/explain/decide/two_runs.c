@@ -58,8 +58,7 @@ static enum grade grade_by_reading(const struct decision *decision,
 	return GRADE_POSSIBLE;
 }
 
-/* Work-groups of another size or number split a reduction differently, or append in another order.
- */
+/* Other work-groups split a reduction differently, or append in another order. */
 static bool is_regrouped(const struct host_changes_fact *changes, const struct swaps_fact *swaps)
 {
 	bool is_permuted = swaps->uses_atomics && swaps->has_same_sum;

@@ -24,8 +24,7 @@ struct same_group_size_fact {
 #define ASSUMED_GROUP_SIZE_FIELDS \
 	FIELD(const char *, size) \
 	FIELD(bool, is_chosen) \
-	/* No constant of the kernel suggested the remedy's size, which is merely a power of two. \
-	 */ \
+	/* No constant suggested the remedy's size, which is merely a power of two. */ \
 	FIELD(bool, is_power_of_two) \
 	/* The range that keeps the number of work-groups, if the remedy needs that; or NULL. */ \
 	FIELD(const char *, global_size) \

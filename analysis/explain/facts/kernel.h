@@ -8,8 +8,7 @@
  * beyond the tolerance.
  */
 #define REPEATABILITY_FIELDS \
-	/* How often each side was executed again in one process, and whether its result changed. \
-	 */ \
+	/* How often each side was repeated in one process, and whether its result changed. */ \
 	ARRAY_FIELD(uint64_t, repeats, SIDE_COUNT) \
 	ARRAY_FIELD(bool, is_noisy, SIDE_COUNT) \
 	/* `is_noisy` of the side on which faults are sought. */ \

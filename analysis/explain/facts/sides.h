@@ -25,8 +25,7 @@
 	FIELD(bool, has_source) \
 	/* The sides are the recordings of two runs. */ \
 	FIELD(bool, are_two_runs) \
-	/* The other side only stands in for the recording device, to seek faults of the program. \
-	 */ \
+	/* The other side only stands in for the recording device, to seek faults. */ \
 	FIELD(bool, seeks_only_faults) \
 	/* How the kernel differed when it was first compared, if the sides agree this time. */ \
 	OPTIONAL_FIELD(const struct difference, earlier_difference)

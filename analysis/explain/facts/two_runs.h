@@ -79,8 +79,7 @@ struct host_change {
 	LIST_FIELD(struct host_change, changes, change_count) \
 	/* The run that the finding's launch is from. */ \
 	FIELD(unsigned, suspect, .limit = RUNS) \
-	/* The results part at a read by the host, so there are no two launches to swap between. \
-	 */ \
+	/* The results part at a read by the host, so there is no launch to swap in. */ \
 	FIELD(bool, is_at_read) \
 	/* The results have different lengths, as partial sums of other work-groups do. */ \
 	FIELD(bool, has_other_layout) \
@@ -111,8 +110,7 @@ struct host_changes_fact {
 	ARRAY_FIELD(bool, reproduces, RUNS) \
 	/* The partner's result varies by as much as the runs differ, so nothing was swapped. */ \
 	FIELD(bool, is_noisy) \
-	/* The least set of changes that must be undone for the suspect to agree with its partner. \
-	 */ \
+	/* The fewest changes to undo for the suspect to agree with its partner. */ \
 	LIST_FIELD(struct host_change, needed, needed_count) \
 	/* AGREEMENT_NONE if all swaps failed, and `needed` is what cannot be swapped. */ \
 	FIELD(enum agreement, agreement, .limit = AGREEMENTS) \

@@ -23,8 +23,7 @@ struct explainer {
 	/* The facts about the run so far. */
 	const struct facts *run_facts;
 	struct printf_cache printf_cache;
-	/* Where NaNs and infinities may begin; and the launch that is taken for the first, or NULL.
-	 */
+	/* Where NaNs and infinities may begin; and the launch taken for the first, or NULL. */
 	struct non_finite_scan values;
 	const struct non_finite_source *suspected_source;
 

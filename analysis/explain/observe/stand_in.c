@@ -100,8 +100,7 @@ static struct execution try_other_devices(struct launch_analysis *analysis, stru
 		return first;
 	notes_add(&explainer->explanation->notes, "%s: examined on %s, since %s cannot run it",
 		  analysis->launch->kernel->name, device_title(&able->device), lacking);
-	/* That the stand-in agrees with the recording is no pass for the device that it replaces.
-	 */
+	/* A match on the stand-in is no pass for the device that it replaces. */
 	analysis->sides[REFERENCE].reason = analysis_printf(analysis, "%s", first.reason);
 	analysis->check_side.setup.target = able;
 	analysis->check_side.name = device_title(&able->device);

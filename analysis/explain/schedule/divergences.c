@@ -346,8 +346,7 @@ static int find_reach(struct search *search, struct divergence *divergence)
 				!is_written_by(search, read, divergence->step);
 		}
 	}
-	/* A launch that does only a part of its partner's work differs in any case, so the reads
-	 * decide. */
+	/* A launch that does a part of its partner's work always differs, so the reads decide. */
 	divergence->is_reach_known =
 		!divergence->read &&
 		(are_reads_known(search, divergence) ||

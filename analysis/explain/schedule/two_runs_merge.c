@@ -196,8 +196,7 @@ static void move_finding(struct findings *findings, size_t from, size_t to)
 	findings->items[to] = finding;
 }
 
-/* Launch numbers of two captures do not order findings, so the first of the host's is placed anew.
- */
+/* Launch numbers of two captures do not order findings, so the host's first is placed anew. */
 static void order_by_exposure(struct findings *findings, const struct divergence *divergence)
 {
 	const struct finding *host = divergence->finding;

@@ -1,5 +1,4 @@
-/* Looks for a change that avoids a side's crash or wrong result, and quotes a driver that crashes.
- */
+/* Looks for a change that avoids a crash or a wrong result, and quotes a driver that crashes. */
 #include "analysis/explain/observe/builds/matching.h"
 #include "analysis/explain/observe/fix.h"
 #include "analysis/explain/observe/ndrange.h"

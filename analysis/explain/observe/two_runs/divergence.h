@@ -17,8 +17,7 @@ struct divergence {
 	struct diff_launch compared;
 	struct launch_pairing pairing;
 
-	/* The launch for findings: that of B, unless it is A's that crashed or wrote what was read.
-	 */
+	/* The launch that findings name: B's, unless A's crashed or wrote what was read. */
 	unsigned suspect;
 	int64_t launch;
 	const char *kernel;
