@@ -189,6 +189,7 @@ void observe_opinions(const struct launch_analysis *analysis, struct opinions_fa
 		 &analysis->sides[OTHER].setup.target->device},
 		.outputs = {analysis->sides[REFERENCE].outputs, analysis->sides[OTHER].outputs}};
 
+	fact->other_platform = poll.devices[OTHER]->platform;
 	for (size_t i = 0; i < SIDE_COUNT; i++) {
 		const char *log = analysis_build_log(analysis, i);
 
@@ -201,7 +202,6 @@ void observe_opinions(const struct launch_analysis *analysis, struct opinions_fa
 		fact->address_bits[i] = poll.devices[i]->address_bits;
 		fact->logs[i] = log ? must(arena_strdup(analysis->result_arena, log)) : NULL;
 	}
-	fact->other_platform = analysis->sides[OTHER].setup.target->device.platform;
 	fact->are_sides_permuted =
 		analysis_agreement(analysis, poll.outputs[REFERENCE], poll.outputs[OTHER]) ==
 			AGREEMENT_NONE &&
