@@ -29,8 +29,8 @@ static struct span span_of(const struct code *code, size_t begin, size_t end)
 		span.end = last->source.begin + end - last->begin;
 	else if (!is_blank(code, end, last->end))
 		span.text = NULL;
-	if (last->source.text != span.text || span.end < span.begin ||
-	    span.end > last->source.text->bytes.size)
+	if (!span.text || last->source.text != span.text || span.end < span.begin ||
+	    span.end > span.text->bytes.size)
 		span.text = NULL;
 	return span;
 }

@@ -23,7 +23,8 @@ static void conclude_atomics(struct decision *decision, const struct device_orde
 	const struct difference *effect = order->fact.effect;
 	enum grade grade = IS_YES(order) ? GRADE_PROVEN : GRADE_LIKELY;
 
-	if (!effect || difference_error(repeats->fact.effect) > difference_error(effect))
+	if (repeats->fact.effect &&
+	    (!effect || difference_error(repeats->fact.effect) > difference_error(effect)))
 		effect = repeats->fact.effect;
 	/* Unless Oclgrind has checked the launch, a fault may make the result vary so much. */
 	if (!is_checked && repeats->fact.effect && difference_is_beyond_rounding(effect))
