@@ -105,6 +105,30 @@ static const char *conversion_call(struct checker *checker, struct checked_opera
 	return checked_operation_call(checker, conversion);
 }
 
+/* Whether the expression is `high * 256`, `256 * high` or `high << 8`. */
+static bool is_high_byte(const struct flow *flow, const struct syntax_node *node)
+{
+	node = node_bare(node);
+	if (node->kind != CXCursor_BinaryOperator)
+		return false;
+
+	int64_t left = node_bare(node->children[0])->integer;
+	int64_t right = node_bare(node->children[1])->integer;
+	if (flow_is(flow, node, "<<"))
+		return right == 8;
+	return flow_is(flow, node, "*") && (left == 256 || right == 256);
+}
+
+/* A sum such as `high * 256 + low` fills the sign bit on purpose, unless it makes an index. */
+static bool joins_bytes(const struct flow *flow, const struct syntax_node *operand)
+{
+	const struct syntax_node *sum = node_bare(operand);
+
+	return sum->kind == CXCursor_BinaryOperator && flow_is(flow, sum, "+") &&
+	       (is_high_byte(flow, sum->children[0]) || is_high_byte(flow, sum->children[1])) &&
+	       !(flow_uses(flow, operand) & USE_INDEX);
+}
+
 static void check_conversion(struct checker *checker, const struct syntax_node *node,
 			     const char *rounding)
 {
@@ -124,7 +148,8 @@ static void check_conversion(struct checker *checker, const struct syntax_node *
 						  parent->kind == CXCursor_CStyleCastExpr);
 	conversion.check.is_explicit = !node_is_implicit(node) || is_in_vector;
 	if (!node_is_real(operand)) {
-		if (flow_is_mixed(flow, operand) || flow_is_unpacked(flow, operand))
+		if (flow_is_mixed(flow, operand) || flow_is_unpacked(flow, operand) ||
+		    joins_bytes(flow, operand))
 			conversion.check.uses = USE_BITS;
 		/* A cast of mixed bits is surely meant, and hashes have hundreds of them. */
 		if (conversion.check.is_explicit && flow_is(flow, node_bare(operand), "^ | rotate"))
