@@ -27,9 +27,9 @@ struct operand_origin {
 	FIELD(const char *, argument) \
 	/* All of them are in the last lanes of 4-vectors. */ \
 	FIELD(bool, is_in_fourth_lanes) \
-	/* The values are the recording's, or else the other side's; the opposite side has fewer. \
-	 */ \
+	/* The counts are the recording's, and not the other side's. */ \
 	FIELD(bool, is_recorded) \
+	/* One side has such a value where the other has none. */ \
 	FIELD(bool, is_one_sided) \
 	/* The next three are as in struct non_finite_source. */ \
 	FIELD(bool, reaches_host) \
@@ -51,10 +51,11 @@ struct non_finite_output_fact {
 /* Does an operation of the kernel make those values? If that is not measured, the line is a guess.
  */
 #define NON_FINITE_OPERATION_FIELDS \
-	/* Where the launch was executed; whether that device gave the values, and gives them \
-	 * here. */ \
+	/* Where the launch was executed for the search. */ \
 	FIELD(const char *, device) \
+	/* That is the device whose result had the values. */ \
 	FIELD(bool, is_own_device) \
+	/* The launch made such values again there. */ \
 	FIELD(bool, is_reproduced) \
 	FIELD(enum made_kind, kind, .limit = MADE_KINDS) \
 	/* Only the side that was executed has a result. */ \

@@ -53,7 +53,7 @@ enum check_kind {
 	CHECK_CONVERSION,
 	/* An integer that a narrower type cannot hold: that integer. */
 	CHECK_NARROWING,
-	/* The rest have the operands of their operator or function. */
+	/* A signed overflow. This and the later kinds have the operands of their operation. */
 	CHECK_OVERFLOW,
 	/* Like an overflow, but of an unsigned type, for which the language defines the result. */
 	CHECK_WRAP,
@@ -97,8 +97,7 @@ enum value_use {
 	/* It is converted to 64 bits or to floating point. */
 	USE_WIDENED = 4,
 	USE_SHIFTED_DOWN = 8,
-	/* It is at once widened, divided or shifted down, which needs the bits that it may have
-	 * lost. */
+	/* It is at once widened, divided or shifted down, which needs its high bits. */
 	USE_HIGH_BITS = 16,
 };
 

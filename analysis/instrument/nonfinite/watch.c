@@ -1,8 +1,9 @@
 /*
  * A site keeps its operands in temporaries, and passes them with its result to a check:
  *
- *   a * b + c    ({ float t0, t1, t2; float r = (t0 = a) * (t1 = b) + (t2 = c); check(r, t0, ...);
- * })
+ *   a * b + c    ({ float t0, t1, t2;
+ *                   float r = (t0 = a) * (t1 = b) + (t2 = c);
+ *                   check(r, t0, t1, t2); })
  *
  * The expression itself stays as it is, so the compiler may still fuse it. The checks get and test
  * integers, since -cl-finite-math-only lets a compiler assume that no float is a NaN.
@@ -50,8 +51,8 @@ static const char runtime[] =
 	"    if (s->seen == all->occurrence) {\n"
 	"      all->has_logged = 1; all->lane = lane; all->result = r;\n"
 	"      __global ulong *to = all->operands;\n"
-	"      to[0] = a; to[1] = b; to[2] = c; to[3] = d; to[4] = e; to[5] = f; to[6] = g; to[7] "
-	"= h;\n"
+	"      to[0] = a; to[1] = b; to[2] = c; to[3] = d;\n"
+	"      to[4] = e; to[5] = f; to[6] = g; to[7] = h;\n"
 	"    }\n"
 	"    heals |= all->heals_later && s->seen > all->occurrence;\n"
 	"    all->occurrences = ++s->seen;\n"

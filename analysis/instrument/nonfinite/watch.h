@@ -22,8 +22,7 @@ struct watched_site {
 	bool is_update;
 	/* A lane of the result depends on all lanes of the operands. */
 	bool is_geometric;
-	/* For vstore_half() and a half image: the least magnitude that becomes infinite. Otherwise
-	 * NULL. */
+	/* For a store as half: the least magnitude that becomes infinite. Otherwise NULL. */
 	const char *half_limit;
 };
 
@@ -38,11 +37,9 @@ struct watched_kernel {
  * global id.
  */
 struct watch_buffer {
-	/* The value to log: an event, a work-item, and how many it has made of that event before.
-	 */
+	/* The value to log: an event, a work-item, and which of its occurrences there. */
 	uint32_t focus, item, occurrence;
-	/* Heals the focus event after that value: later in its work-item, and in later work-items.
-	 */
+	/* Heals all later values of the focus event, in that work-item and in higher ones. */
 	uint32_t heals_later;
 	/* The kernel sets the rest. How many values of the focus event `item` made. */
 	uint32_t occurrences;
