@@ -30,7 +30,7 @@ enum fact_answer {
 };
 
 /* The result of an experiment on a launch, kept for machines that lack the device. */
-struct fact {
+struct stored_fact {
 	uint64_t id, command, device;
 	/* A name for the question that the experiment answers. */
 	const char *question;

@@ -232,8 +232,8 @@ static int check_record(struct checker *checker, enum record_kind kind, uint64_t
 	case RECORD_SAMPLE:
 		return check_sample(checker, record, err);
 	case RECORD_FACT:
-		return require_record(checker, RECORD_COMMAND, ((struct fact *)record)->command,
-				      err);
+		return require_record(checker, RECORD_COMMAND,
+				      ((struct stored_fact *)record)->command, err);
 	default:
 		return 0;
 	}

@@ -6,26 +6,26 @@
 
 #include "lib/store/reader_private.h"
 
-#define MAX_CACHED_LAUNCHES (1 << 21)
+#define MAX_INDEXED_LAUNCHES (1 << 21)
 #define STATE_COUNT (STATE_SKIPPED + 1)
 
 /* The number of launches and the sum of their checksums, which does not depend on their order. */
 struct launch_totals {
 	uint64_t count, sum;
-	/* NULL, or the cache to fill. */
-	struct launch_cache *launch_cache;
+	/* NULL, or the index to fill. */
+	struct launch_index *launch_index;
 };
 
 static int add_launch(void *context, const struct launch_entry *entry)
 {
 	const uint64_t fields[] = {entry->number, entry->kernel, entry->state};
 	struct launch_totals *totals = context;
-	struct launch_cache *launch_cache = totals->launch_cache;
+	struct launch_index *launch_index = totals->launch_index;
 
-	if (launch_cache && launch_cache->count == entry->number &&
-	    launch_cache->count < launch_cache->capacity &&
+	if (launch_index && launch_index->count == entry->number &&
+	    launch_index->count < launch_index->capacity &&
 	    entry->kernel < UINT32_MAX / STATE_COUNT)
-		launch_cache->entries[launch_cache->count++] =
+		launch_index->entries[launch_index->count++] =
 			(uint32_t)(entry->kernel * STATE_COUNT + entry->state);
 	totals->count++;
 	totals->sum += checksum_add(0, fields, sizeof fields);
@@ -121,16 +121,16 @@ static int on_launch_row(struct scan *scan, sqlite3_value **row)
 	return scan->visit(scan->context, &entry);
 }
 
-static int visit_cached_launches(const struct launch_cache *launch_cache,
-				 int (*visit)(void *context, const struct launch_entry *entry),
-				 void *context)
+static int visit_indexed_launches(const struct launch_index *launch_index,
+				  int (*visit)(void *context, const struct launch_entry *entry),
+				  void *context)
 {
 	int result = 0;
 
-	for (size_t i = 0; launch_cache->entries && i < launch_cache->count && !result; i++)
+	for (size_t i = 0; launch_index->entries && i < launch_index->count && !result; i++)
 		result = visit(context,
-			       &(struct launch_entry){i, launch_cache->entries[i] / STATE_COUNT,
-						      launch_cache->entries[i] % STATE_COUNT});
+			       &(struct launch_entry){i, launch_index->entries[i] / STATE_COUNT,
+						      launch_index->entries[i] % STATE_COUNT});
 	return result;
 }
 
@@ -138,10 +138,10 @@ int reader_scan_launches(struct reader *reader,
 			 int (*visit)(void *context, const struct launch_entry *entry),
 			 void *context, struct error *err)
 {
-	const struct launch_cache *launch_cache = &reader->launch_cache;
+	const struct launch_index *launch_index = &reader->launch_index;
 
-	if (launch_cache->count && launch_cache->count == reader->run->launch_count)
-		return visit_cached_launches(launch_cache, visit, context);
+	if (launch_index->count && launch_index->count == reader->run->launch_count)
+		return visit_indexed_launches(launch_index, visit, context);
 	return run_scan(
 		&(struct scan){on_launch_row, reader, err, .previous = -1, visit, context},
 		"SELECT 1 FROM command INDEXED BY launch_order"
@@ -193,7 +193,7 @@ static int on_command_row(struct scan *scan, sqlite3_value **row)
 int command_scan_run(struct reader *reader, struct error *err)
 {
 	const struct run *run = reader->run;
-	struct launch_totals in_table = {0}, in_index = {.launch_cache = &reader->launch_cache};
+	struct launch_totals in_table = {0}, in_index = {.launch_index = &reader->launch_index};
 	struct scan table = {on_command_row, reader, err, .context = &in_table};
 
 	if (sqlite3_create_function(reader->database.db, "visit_row", -1, SQLITE_UTF8, NULL,
@@ -209,11 +209,11 @@ int command_scan_run(struct reader *reader, struct error *err)
 				    " of %" PRIu64 " launches",
 				    table.rows, run->command_count, in_table.count,
 				    run->launch_count);
-	if (run->launch_count && run->launch_count <= MAX_CACHED_LAUNCHES) {
-		struct launch_cache *cache = &reader->launch_cache;
+	if (run->launch_count && run->launch_count <= MAX_INDEXED_LAUNCHES) {
+		struct launch_index *index = &reader->launch_index;
 
-		cache->entries = calloc(run->launch_count, sizeof *cache->entries);
-		cache->capacity = cache->entries ? run->launch_count : 0;
+		index->entries = calloc(run->launch_count, sizeof *index->entries);
+		index->capacity = index->entries ? run->launch_count : 0;
 	}
 	if (reader_scan_launches(reader, add_launch, &in_index, err) < 0)
 		return -1;

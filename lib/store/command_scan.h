@@ -14,10 +14,10 @@
  * The kernel and state of launches 0, 1 and so on, packed into one word each. If it holds every
  * launch, reader_scan_launches() needs no query.
  */
-struct launch_cache {
+struct launch_index {
 	uint32_t *entries;
 	size_t count, capacity;
 };
 
-/* Fills in the reader's `counts`, `launch_cache` and `stats`. */
+/* Fills in the reader's `counts`, `launch_index` and `stats`. */
 int command_scan_run(struct reader *reader, struct error *err);

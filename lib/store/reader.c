@@ -104,7 +104,7 @@ void reader_close(struct reader *reader)
 		HASH_CLEAR(hh, reader->record_cache[kind]);
 	chunk_reader_free(&reader->chunks);
 	rows_free(&reader->rows);
-	free(reader->launch_cache.entries);
+	free(reader->launch_index.entries);
 	database_close(&reader->database);
 	free(reader);
 }

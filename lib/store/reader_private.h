@@ -16,7 +16,7 @@ struct reader {
 	sqlite3_stmt *next_launch, *next_id[RECORD_KINDS];
 	struct cached_record *record_cache[RECORD_KINDS];
 	uint64_t counts[COMMAND_KINDS];
-	struct launch_cache launch_cache;
+	struct launch_index launch_index;
 	struct command_stats stats;
 	/* Recently read memory objects, by id. */
 	struct memory memories[256];

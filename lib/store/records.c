@@ -379,7 +379,7 @@ static const struct list sample_lists[] = {
 TABLE(sample, RECORD_SAMPLE, sample_lists, SINCE(2));
 #undef RECORD
 
-#define RECORD struct fact
+#define RECORD struct stored_fact
 static const struct field fact_fields[] = {
 	INTEGER(id),	INTEGER(command), INTEGER(device),
 	NAME(question), TEXT(variation),  ENUM(answer, fact_answer_names),

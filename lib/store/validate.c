@@ -221,7 +221,7 @@ static const char *check_record(struct reader *reader, enum record_kind kind, co
 	case RECORD_SAMPLE:
 		return check_sample(reader, record, err);
 	case RECORD_FACT:
-		return check_device(reader, ((const struct fact *)record)->device, err);
+		return check_device(reader, ((const struct stored_fact *)record)->device, err);
 	default:
 		return NULL;
 	}

@@ -205,7 +205,7 @@ static void annotations_must_fit_the_commands(void **state)
 {
 	struct frame frame = {"/opt/solver", {"\x12\x34", 2}, 0x1f00, "main", "solver.c", 7};
 	struct failed_call failure = {.id = 1, .call = "clFinish", .status = -5, .site = 1};
-	struct fact fact = {1, 9, 1, "varies", NULL, ANSWER_YES};
+	struct stored_fact fact = {1, 9, 1, "varies", NULL, ANSWER_YES};
 	struct command launch;
 	SCOPED_ARENA(arena);
 
