@@ -166,8 +166,7 @@ static void return_event(struct command_object *cmd, cl_int status)
 	event_track(*event_out, cmd->record.id, cmd->queue, gates, cmd->pollers);
 }
 
-/* Keeps the inputs of the first refused launches, so that `explain` can try them in another shape.
- */
+/* Keeps the inputs of the first refused launches, so that `explain` can try other shapes. */
 static void keep_refused_launch(const struct command_object *cmd)
 {
 	static atomic_uint kept;

@@ -18,7 +18,9 @@ FROM_PYTHON ptrdiff_t PyUnicode_GetLength(const char *text);
 FROM_PYTHON uint32_t PyUnicode_ReadChar(const char *text, ptrdiff_t index);
 /* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 FROM_PYTHON const char _PyEval_EvalFrameDefault[];
-/* These mark builds with other layouts: without the interpreter's lock; before 3.13, with tracing.
+/*
+ * These mark builds that have other layouts. The first is in free-threaded builds. Before 3.13, the
+ * second is only in builds with Py_TRACE_REFS.
  */
 FROM_PYTHON void _Py_DecRefShared(void *object);
 FROM_PYTHON void _Py_ForgetReference(void *object);
@@ -51,11 +53,20 @@ static const struct layout {
 	{0x030e, NO_MEMBER, 72, 0, 8, 74, 208},
 };
 
+/* A program that links Python statically may export only some of its symbols. */
+static bool has_python(void)
+{
+	const char *code_type = PyCode_Type;
+
+	return &Py_Version && code_type && Py_IsInitialized && PyGILState_GetThisThreadState &&
+	       PyCode_Addr2Line && PyUnicode_GetLength && PyUnicode_ReadChar;
+}
+
 static const struct layout *find_layout(void)
 {
 	const unsigned long final_release = 0xf0;
 
-	if (sizeof(void *) != 8 || !&Py_Version || _Py_DecRefShared ||
+	if (sizeof(void *) != 8 || !has_python() || _Py_DecRefShared ||
 	    (Py_Version >> 16 < 0x030d && _Py_ForgetReference) ||
 	    (Py_Version & 0xff) != final_release)
 		return NULL;
