@@ -16,6 +16,17 @@ void amend_ending(const char *path, const char *ending)
 	writer_close(writer, NULL, &ignored);
 }
 
+void amend_exit_status(const char *path, int status)
+{
+	struct error ignored;
+	struct writer *writer = writer_reopen(path, &ignored);
+
+	if (!writer)
+		return;
+	writer_run(writer)->exit_status = (uint64_t)status;
+	writer_close(writer, NULL, &ignored);
+}
+
 /* Whether the capture is the first of its recording, and its process has stopped writing to it. */
 static bool is_finished_first(const char *path)
 {

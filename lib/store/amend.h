@@ -9,6 +9,8 @@
 
 /* Stores how the process of an unsealed capture died. The process must no longer be running. */
 void amend_ending(const char *path, const char *ending);
+/* Stores the run's `exit_status`. The process must no longer be running. */
+void amend_exit_status(const char *path, int status);
 
 /*
  * If this is the first capture of its recording, stores how many other captures have launches, so

@@ -95,6 +95,7 @@ static const struct field run_fields[] = {
 	INTEGER(recording, SINCE(2)),
 	INTEGER(process, SINCE(2)),
 	INTEGER(later_launchers, SINCE(2)),
+	INTEGER(exit_status, SINCE(3)),
 	{0},
 };
 static const struct list run_lists[] = {LIST(variable_table, variables, variable_count, 4096), {0}};

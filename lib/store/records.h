@@ -53,6 +53,8 @@ struct run {
 	const char *stop_reason;
 	/* How `record` saw the process end, if not normally: "killed by SIGSEGV". */
 	const char *ending;
+	/* Of the command that `record` ran, as a shell reports it; 0 also if it is not known. */
+	uint64_t exit_status;
 	const char *command_line, *directory, *host;
 	uint64_t pid;
 	/* The MPI rank, or -1. */

@@ -69,22 +69,6 @@ static bool is_creation(enum purpose purpose)
 	return purpose >= PURPOSE_CONTEXT && purpose <= PURPOSE_KERNEL;
 }
 
-static bool repeats(const struct work *later, const struct work *failed)
-{
-	if (later->identity != failed->identity)
-		return false;
-	if (purpose_is_transfer(failed->purpose))
-		return purpose_is_transfer(later->purpose) &&
-		       (failed->writes.count
-				? memory_sets_intersect(&later->writes, &failed->writes)
-				: memory_sets_intersect(&later->reads, &failed->reads));
-	/* A launch with other scalars and the same work-group is the next step of a loop. */
-	if (failed->purpose == PURPOSE_LAUNCH)
-		return failed->identity && (later->scalars == failed->scalars ||
-					    later->work_group != failed->work_group);
-	return failed->purpose == PURPOSE_ARGUMENT || failed->purpose == PURPOSE_OTHER;
-}
-
 /*
  * Whether the work's result goes to the host. The shim cannot see the host use a result, so it
  * assumes that the host does.
@@ -93,6 +77,24 @@ static bool is_for_the_host(const struct work *work)
 {
 	return work->purpose == PURPOSE_WAIT || work->purpose == PURPOSE_MAP ||
 	       (purpose_is_transfer(work->purpose) && !work->writes.count);
+}
+
+static bool repeats(const struct work *later, const struct work *failed)
+{
+	if (later->identity != failed->identity)
+		return false;
+	if (purpose_is_transfer(failed->purpose) && !purpose_is_transfer(later->purpose))
+		return false;
+	/* OpenCV maps for both reading and writing, and a plain read is its fallback. */
+	if (purpose_is_transfer(failed->purpose))
+		return memory_sets_intersect(&later->writes, &failed->writes) ||
+		       (is_for_the_host(failed) &&
+			memory_sets_intersect(&later->reads, &failed->reads));
+	/* A launch with other scalars and the same work-group is the next step of a loop. */
+	if (failed->purpose == PURPOSE_LAUNCH)
+		return failed->identity && (later->scalars == failed->scalars ||
+					    later->work_group != failed->work_group);
+	return failed->purpose == PURPOSE_ARGUMENT || failed->purpose == PURPOSE_OTHER;
 }
 
 static bool uses_result_of(const struct work *later, const struct work *failed)

@@ -96,11 +96,10 @@ def test_a_launch_that_the_application_cancels_is_no_error(scenario):
 
 def test_a_capture_without_launches_says_why(scenario, tmp_path):
     path = scenario("errors", "no-launch").path
-    for words in (["show"], ["replay"], ["diff", path],
+    for words in (["show"], ["replay"], ["diff", path], ["explain"],
                   ["report", "-o", tmp_path / "page.html"]):
         result = cldiverge(*words, path, status=2)
         assert "nowhere" in result.stdout + result.stderr, words
-    assert "nowhere" in cldiverge("explain", path, status=1).stdout
 
 
 @on("oclgrind", "intel")

@@ -103,8 +103,11 @@ static void report_capture(const char *path, struct application_end end, bool li
 	if (has_ended && run.state == RUN_OPEN)
 		amend_ending(path, reason);
 	/* A recording that stopped early may have reached a limit on its size. */
-	if (has_ended && run.state != RUN_STOPPED)
+	if (has_ended && run.state != RUN_STOPPED) {
 		host_places_store(path, totals->started_ns);
+		if (application_exit_status(end))
+			amend_exit_status(path, application_exit_status(end));
+	}
 	add_failures(path, totals);
 
 	stat(path, &info);

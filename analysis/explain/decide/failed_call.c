@@ -2,7 +2,7 @@
  * A call returned an error, and the application did not make up for it. The shim has already set
  * aside the failures after which the work was done another way (shim/failures/recovery.c). Of the
  * rest, this rule drops those that follow from an earlier one or lost nothing, and settles by
- * experiment whether a kernel that came after a refused launch was a fallback.
+ * experiment whether a kernel or an upload that came after a refused launch was a fallback.
  */
 #include "analysis/explain/decide/decide.h"
 #include "lib/driver/driver.h"
@@ -66,6 +66,21 @@ static bool reports_device_error(const struct failure *wait)
 	       wait->status == CL_INVALID_COMMAND_QUEUE;
 }
 
+/*
+ * Some applications check the kernel in place of the build. The creation of the kernel then fails
+ * too, and only a use of its NULL handle shows that the application went on.
+ */
+static bool is_result_used(const struct failures_fact *failures, const struct failure *failure)
+{
+	if (!failure->used_by || strcmp(failure->used_by, "clCreateKernel") != 0)
+		return failure->used_by != NULL;
+	for (size_t i = 0; i < failures->count; i++)
+		if (strcmp(failures->items[i].call, failure->used_by) == 0 &&
+		    failures->items[i].used_by)
+			return true;
+	return false;
+}
+
 /* The grade that the recording alone supports; GRADES for no finding. */
 static enum grade recorded_grade(const struct failures_fact *failures,
 				 const struct failure *failure)
@@ -80,18 +95,16 @@ static enum grade recorded_grade(const struct failures_fact *failures,
 	/* What the host does with the data that it lacks cannot be seen. */
 	case FAILURE_READ:
 		return GRADE_LIKELY;
-	/* An object that nothing used may have been a test of what the device can do. */
-	case FAILURE_BUILD:
-	case FAILURE_CREATION:
-		if (failure->used_by)
-			return GRADE_PROVEN;
-		return failures->has_ended_badly ? GRADE_LIKELY : GRADES;
 	default:
-		/* An argument past the kernel's last may be one that this variant does not need. */
-		if (failure->status == CL_INVALID_ARG_INDEX)
-			return failure->used_by ? GRADE_LIKELY : GRADES;
-		return failure->used_by ? GRADE_PROVEN : GRADE_LIKELY;
+		break;
 	}
+	/* An argument past the kernel's last may be one that this variant does not need. */
+	if (failure->status == CL_INVALID_ARG_INDEX)
+		return failure->used_by ? GRADE_LIKELY : GRADES;
+	if (is_result_used(failures, failure))
+		return GRADE_PROVEN;
+	/* An application that leaves the result alone and ends well has probably used the CPU. */
+	return failures->has_ended_badly || failure->has_shared_memory ? GRADE_LIKELY : GRADES;
 }
 
 static bool is_refused_for_its_shape(const struct failure *failure)

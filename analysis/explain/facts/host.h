@@ -36,8 +36,10 @@ enum failure_kind {
 	/* If a launch used the result: its kernel and number. Otherwise NULL and -1. */ \
 	FIELD(const char *, using_kernel) \
 	FIELD(int64_t, using_launch) \
-	/* That launch also wrote the failed launch's memory, and so may be a fallback. */ \
+	/* That launch, or the host after its read, changed the refused launch's memory. */ \
 	FIELD(bool, may_have_fallback) \
+	/* The refused launch has SVM or USM, which the host can read without any call. */ \
+	FIELD(bool, has_shared_memory) \
 	LOCAL_FIELD(const struct failed_call *, record) \
 	LOCAL_FIELD(const struct host_place *, place) \
 	LOCAL_FIELD(const struct host_place *, using_place) \
@@ -51,7 +53,7 @@ struct failure {
 /* Did calls fail that the application is not known to have recovered from? */
 #define FAILURES_FIELDS \
 	LIST_FIELD(struct failure, items, count) \
-	/* The run made no launch, or its process died. */ \
+	/* The process died, or the recorded command exited with an error. */ \
 	FIELD(bool, has_ended_badly)
 
 struct failures_fact {
@@ -71,7 +73,7 @@ struct failures_fact {
 	/* A second work-group size that ran, or NULL; and whether it gave another result. */ \
 	FIELD(const char *, second_size) \
 	FIELD(bool, depends_on_size) \
-	/* A later launch left that result in the same memory. */ \
+	/* A later launch or upload left that result in the same memory. */ \
 	FIELD(bool, is_redone)
 
 struct reshaped_launch_fact {

@@ -54,6 +54,9 @@ def run(name, items, group, *arguments):
                                np.atleast_1d(group).tolist(), *arguments)
 def read(buffer):
     cl.enqueue_copy(queue, np.empty_like(data), buffer)
+def mapped(buffer, count=size):
+    flags = cl.map_flags.READ | cl.map_flags.WRITE
+    return cl.enqueue_map_buffer(queue, buffer, flags, 0, count, "f4")[0]
 '''
 
 
@@ -84,7 +87,14 @@ def only_finding(capture):
      "proven", "depends on the size", False),
     ("run('scale', size, size, b, n); read(b)",
      "latent", "work-groups of 256", True),
-], ids=["alone", "next-stage", "uneven", "plane", "one-group", "no-effect"])
+    ("run('scale', size, size, a, n); read(a);"
+     "cl.enqueue_copy(queue, a, data + 7)",
+     "likely", "work-groups of 256", True),
+    ("run('reverse', size, size, b, a); mapped(b).base.release();"
+     "queue.finish()",
+     "proven", "depends on the size", False),
+], ids=["alone", "next-stage", "uneven", "plane", "one-group", "no-effect",
+        "next-input", "only-mapped"])
 def test_a_refused_launch_is_tried(tmp_path, steps, grade, remedy, verified):
     finding = only_finding(record_steps(tmp_path, steps))
     assert finding["grade"] == grade
@@ -115,11 +125,39 @@ def test_a_light_capture_has_the_finding_too(tmp_path):
     "run('scale', size, 64, a, n); read(a)\n"
     "with contextlib.suppress(cl.Error):\n"
     "    cl.Program(context, 'optional feature').build()",
+    "run('copy', size, size, b, a, n); read(b);"
+    "cl.enqueue_copy(queue, b, data); run('scale', size, 64, b, n); read(b)",
+    "run('copy', size, size, b, a, n); view = mapped(b); view[:] = data;"
+    "view.base.release(); run('scale', size, 64, b, n); read(b)",
+    "run('scale', size, 64, a, n); run('copy', size, size, b, a, n); read(a)",
+    "run('scale', size, 64, a, n)\n"
+    "with contextlib.suppress(cl.Error):\n"
+    "    mapped(a, 2 * size)\n"
+    "read(a)",
+    "bad = cl._cl._Program(context, 'optional feature')\n"
+    "with contextlib.suppress(cl.Error):\n"
+    "    bad._build(b'')\n"
+    "with contextlib.suppress(cl.Error):\n"
+    "    cl.Kernel(bad, 'fast')\n"
+    "run('scale', size, 64, a, n); read(a)",
 ], ids=["smaller-group", "other-kernel", "new-scratch", "on-the-host",
-        "copy-by-kernel", "unused-build"])
+        "copy-by-kernel", "unused-build", "read-then-upload", "through-a-map",
+        "input-to-the-host", "read-for-map", "kernel-is-checked"])
 def test_a_recovery_is_no_finding(tmp_path, steps):
     report = explain(record_steps(tmp_path, steps), status=0)
     assert report["failed_calls"] and not report["findings"]
+
+
+def test_doing_all_on_the_host_is_no_finding(tmp_path):
+    capture = record_steps(tmp_path, "run('copy', size, size, b, a, n)")
+    report = explain(capture, status=2)
+    assert report["failed_calls"] and not report["findings"]
+
+
+def test_a_failure_that_ends_the_application_is_a_finding(tmp_path):
+    capture = record_steps(
+        tmp_path, "program.scale(queue, (size,), (size,), a, n)", status=1)
+    assert only_finding(capture)["grade"] == "likely"
 
 
 @pytest.mark.parametrize("scenario, says, remedy", [

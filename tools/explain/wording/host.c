@@ -23,7 +23,7 @@ void say_failures(struct wording *wording, const struct failures_fact *fact)
 	for (size_t i = 0; wording->purpose == WORDING_DOUBT && i < fact->count; i++)
 		if (fact->items[i].may_have_fallback)
 			say(wording,
-			    "%s failed, and whether the kernel that came next did its work is not "
+			    "%s failed, and whether another kernel or the host did its work is not "
 			    "known",
 			    call_text(wording, &fact->items[i]));
 }
@@ -65,7 +65,7 @@ static const char *what_followed(const struct failure *failure)
 		break;
 	}
 	if (!failure->used_by)
-		return "The application never did that work another way.";
+		return "No later OpenCL call did that work.";
 	switch (failure->kind) {
 	case FAILURE_LAUNCH:
 		return "The application went on with what the output held before.";
@@ -126,7 +126,8 @@ static void say_trial(struct wording *wording, const struct failure *failure,
 	if (trial->second_size)
 		say(wording, "Work-groups of %s give the same result", trial->second_size);
 	if (failure->may_have_fallback)
-		say(wording, "No later kernel leaves that result there, so none was a fallback");
+		say(wording,
+		    "No later kernel or upload leaves that result there, so none was a fallback");
 }
 
 static bool cause_mentions(const struct failure *failure, const char *words)
@@ -151,13 +152,11 @@ static const char *launch_remedy(struct wording *wording, const struct failure *
 			trial->local_size);
 	if (cause_mentions(failure, "no multiple"))
 		return "Round the global size up to a multiple of the work-group size, and make "
-		       "the "
-		       "kernel skip the extra work-items";
+		       "the kernel skip the extra work-items";
 	if (has_run)
 		return "A smaller work-group alone is no remedy, since the kernel depends on the "
-		       "size: "
-		       "make each work-item loop over several elements, or combine the groups' "
-		       "results in a second launch";
+		       "size: make each work-item loop over several elements, or combine the "
+		       "groups' results in a second launch";
 	if (cause_mentions(failure, "requires"))
 		return "Launch it with the size of its reqd_work_group_size attribute";
 	if (cause_mentions(failure, "local memory"))
@@ -208,8 +207,7 @@ static const char *call_remedy(const struct failure *failure)
 	}
 	if (cause_mentions(failure, "the buffer has"))
 		return "Keep offset and size, which both count bytes, within the buffer, or make "
-		       "the "
-		       "buffer larger";
+		       "the buffer larger";
 	if (cause_mentions(failure, "the image has"))
 		return "Keep origin and region, which count pixels, within the image";
 	return NULL;

@@ -4,6 +4,8 @@
 #include "analysis/explain/observe/observe.h"
 
 #define MAX_FAILURES 64
+/* An upload of what the host has computed comes within this many commands of the host's read. */
+#define MAX_COMMANDS_TO_UPLOAD 256
 
 static enum failure_kind kind_of_function(const char *name)
 {
@@ -53,6 +55,59 @@ static const char *find_log(struct reader *reader, const struct failed_call *cal
 	return NULL;
 }
 
+static const struct access *find_write(const struct command *command, uint64_t memory)
+{
+	for (size_t i = 0; command->kind != COMMAND_MAP && i < command->access_count; i++)
+		if (command->accesses[i].memory == memory &&
+		    command->accesses[i].mode != ACCESS_READ)
+			return &command->accesses[i];
+	return NULL;
+}
+
+/*
+ * Whether the next to write the memory that the host has read is the host, with other bytes. OpenCV
+ * falls back to the CPU in that way: it maps or reads the output before it computes into it.
+ */
+static bool is_rewritten_by_host(struct reader *reader, const struct command *read)
+{
+	const struct access *seen = read->accesses;
+	uint64_t id = read->id;
+	struct error ignored;
+
+	if ((read->kind != COMMAND_READ && read->kind != COMMAND_MAP) || !read->access_count)
+		return false;
+	for (size_t i = 0; i < MAX_COMMANDS_TO_UPLOAD; i++) {
+		SCOPED_ARENA(arena);
+		struct command later;
+
+		if (reader_next_id(reader, RECORD_COMMAND, &id, &ignored) <= 0 ||
+		    reader_command(reader, id, &later, &arena, &ignored) < 0)
+			break;
+
+		const struct access *write = find_write(&later, seen->memory);
+		if (write)
+			return (later.kind == COMMAND_WRITE || later.kind == COMMAND_UNMAP) &&
+			       !content_equal(&write->after, &seen->after);
+	}
+	return false;
+}
+
+static bool has_shared_memory(struct reader *reader, const struct failed_call *call)
+{
+	SCOPED_ARENA(arena);
+	struct command launch;
+	struct memory memory;
+	struct error ignored;
+
+	if (reader_refused_launch(reader, call->command, &launch, &arena, &ignored) <= 0)
+		return false;
+	for (size_t i = 0; i < launch.access_count; i++)
+		if (reader_memory(reader, launch.accesses[i].memory, &memory, &ignored) == 0 &&
+		    (memory.kind == MEMORY_SVM || memory.kind == MEMORY_USM))
+			return true;
+	return false;
+}
+
 static void describe_use(struct reader *reader, struct failure *failure, struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
@@ -63,6 +118,8 @@ static void describe_use(struct reader *reader, struct failure *failure, struct 
 	if (!id || reader_command(reader, id, &command, &scratch, &ignored) < 0)
 		return;
 	failure->using_place = host_place_read(reader, command.site, arena);
+	if (failure->kind == FAILURE_LAUNCH && is_rewritten_by_host(reader, &command))
+		failure->may_have_fallback = true;
 	if (command.kind != COMMAND_LAUNCH)
 		return;
 
@@ -93,6 +150,8 @@ static struct failure describe(struct reader *reader, const struct failed_call *
 		failure.kind = FAILURE_EXECUTION;
 	if (failure.kind == FAILURE_BUILD)
 		failure.log = find_log(reader, call);
+	if (failure.kind == FAILURE_LAUNCH)
+		failure.has_shared_memory = has_shared_memory(reader, call);
 	describe_use(reader, &failure, arena);
 	return failure;
 }
@@ -145,6 +204,6 @@ void observe_failures(struct explainer *explainer, struct failures_fact *fact)
 		if (is_selected(explainer->settings.selection, &failure))
 			*APPEND(arena, fact->items, fact->count) = failure;
 	}
-	fact->has_ended_badly = !run->launches_made || run->ending;
+	fact->has_ended_badly = run->ending || run->exit_status;
 	fact->fact.answer = yes_or_no(fact->count);
 }

@@ -12,8 +12,8 @@
 #define GUARD_SIZE KIB(64)
 /* As a float this is an ordinary number, so that arithmetic on it shows as a change. */
 #define GUARD_PATTERN 0x3fc5a5a5
-/* A fallback may take several launches to do the refused launch's work. */
-#define MAX_FALLBACK_LAUNCHES 256
+/* A fallback may take several commands to do the refused launch's work. */
+#define MAX_FALLBACK_COMMANDS 1024
 
 struct trial {
 	struct explainer *explainer;
@@ -104,7 +104,7 @@ static struct byte_source *inputs_as_outputs(struct trial *trial)
 }
 
 /*
- * Brings `state` up to date with what a later launch left in the refused launch's memory. Returns
+ * Brings `state` up to date with what a later command left in the refused launch's memory. Returns
  * whether that includes memory which the refused launch would have changed.
  */
 static bool take_results(const struct trial *trial, const struct command *later,
@@ -120,7 +120,7 @@ static bool take_results(const struct trial *trial, const struct command *later,
 
 			if (own->memory != other->memory ||
 			    own->region.offset != other->region.offset ||
-			    own->region.width != other->region.width ||
+			    region_bytes(&own->region) != region_bytes(&other->region) ||
 			    !content_known(&other->after))
 				continue;
 			state[i] = (struct byte_source){other->after,
@@ -131,23 +131,26 @@ static bool take_results(const struct trial *trial, const struct command *later,
 	return has_output;
 }
 
-/* Memory that no later launch uses does not count, since a fallback may have its own scratch. */
+/* Memory that no later command uses does not count, since a fallback may have its own scratch. */
 static bool is_redone(struct trial *trial, const struct byte_source *outputs)
 {
 	struct byte_source *state = must(arena_copy(
 		&trial->scratch, outputs, trial->launch.command.access_count * sizeof *outputs));
-	uint64_t next = (uint64_t)trial->launch.command.launch.number;
+	struct reader *reader = trial->explainer->reader;
+	uint64_t id = trial->launch.command.id;
 
-	for (size_t i = 0; i < MAX_FALLBACK_LAUNCHES && explainer_can_continue(trial->explainer);
+	for (size_t i = 0; i < MAX_FALLBACK_COMMANDS && explainer_can_continue(trial->explainer);
 	     i++) {
 		SCOPED_ARENA(arena);
 		struct command later;
 		struct error ignored;
 
-		if (reader_next_launch(trial->explainer->reader, next, &later, &arena, &ignored) <=
-		    0)
+		if (reader_next_id(reader, RECORD_COMMAND, &id, &ignored) <= 0 ||
+		    reader_command(reader, id, &later, &arena, &ignored) < 0)
 			break;
-		next = (uint64_t)later.launch.number + 1;
+		if (later.kind != COMMAND_LAUNCH && later.kind != COMMAND_WRITE &&
+		    later.kind != COMMAND_UNMAP)
+			continue;
 		if (take_results(trial, &later, outputs, state) &&
 		    agree_but_for_rounding(trial, outputs, state))
 			return true;
@@ -197,8 +200,7 @@ static const struct byte_source *try_shapes(struct trial *trial, struct reshaped
 	return padded;
 }
 
-/* A light capture may lack the inputs, and a launch without a work-group size has no other shape.
- */
+/* A light capture may lack the inputs. A launch without a work-group size has only one shape. */
 static bool can_be_reshaped(struct reader *reader, const struct command *command)
 {
 	SCOPED_ARENA(arena);
