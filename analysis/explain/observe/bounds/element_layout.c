@@ -3,7 +3,7 @@
  * each layout that the host may have meant, the data are converted to the kernel's, and the launch
  * is executed with those. A guess holds
  *
- * - if the result then matches a file of --expect; or
+ * - if the result then matches a file of --expect, and not because data were lost; or
  * - if the data look like the host's layout, or at least the buffer is too small without it, and
  *   the launch uses just as many elements as the host's layout has.
  *
@@ -215,6 +215,19 @@ static enum agreement agreement_with_file(const struct launch_analysis *analysis
 	return analysis_agreement(analysis, wanted, outputs);
 }
 
+/* A conversion that destroys values may give the file merely by hiding them from another fault. */
+static bool may_match_by_loss(const struct launch_analysis *analysis,
+			      const struct relaid_argument *relaid, bool with_others)
+{
+	SCOPED_ARENA(arena);
+	uint8_t *converted = must(arena_alloc(&arena, relaid->count, relaid->guess.device->size));
+	struct relaid_argument zeros = *relaid;
+
+	zeros.data.data = must(arena_alloc(&arena, relaid->data.size, 1));
+	return !layout_convert(&relaid->guess, relaid->data.data, converted, relaid->count) ||
+	       agreement_with_file(analysis, &zeros, with_others) != AGREEMENT_NONE;
+}
+
 static bool matches_file(const struct launch_analysis *analysis,
 			 const struct relaid_argument *relaid, struct element_layout_fact *fact)
 {
@@ -222,11 +235,18 @@ static bool matches_file(const struct launch_analysis *analysis,
 	    !difference_is_beyond_rounding(analysis->difference) ||
 	    (int64_t)relaid->index == analysis->difference->typed_arg.argument)
 		return false;
-	if (layout_fits_data(&relaid->guess, relaid->data.data, relaid->count) == ANSWER_NO)
+
+	enum answer fits = layout_fits_data(&relaid->guess, relaid->data.data, relaid->count);
+	if (fits == ANSWER_NO)
 		return false;
 	fact->agreement = agreement_with_file(analysis, relaid, false);
-	if (fact->agreement == AGREEMENT_NONE)
+
+	bool with_others = fact->agreement == AGREEMENT_NONE;
+	if (with_others)
 		fact->agreement = agreement_with_file(analysis, relaid, true);
+	if (fact->agreement != AGREEMENT_NONE && fits != ANSWER_YES &&
+	    may_match_by_loss(analysis, relaid, with_others))
+		fact->agreement = AGREEMENT_NONE;
 	return fact->agreement != AGREEMENT_NONE;
 }
 

@@ -10,6 +10,8 @@
 #define MIN_NUMBERS 12
 /* What hosts align their structs to, for the sake of vector instructions. */
 #define HOST_ALIGNMENT 16
+/* The relative error of rounding to a half, the narrowest float. */
+#define MAX_ROUNDING 0x1p-10
 
 /* Numbers that hosts and kernels mistake for each other, in either direction. */
 static const struct {
@@ -132,37 +134,53 @@ struct layout_guesses layout_guesses_for(const struct type *type, struct arena *
 	return guesses;
 }
 
-static void convert_element(const struct type *host, const uint8_t *from, const struct type *device,
-			    uint8_t *to)
+static bool convert_number(const struct type *host, const uint8_t *from, const struct type *device,
+			   uint8_t *to)
 {
-	if (type_is_leaf(device)) {
-		uint64_t bits = value_load(host, from);
+	uint64_t bits = value_load(host, from);
+	double given = value_number(host, bits);
 
-		if (host->kind == TYPE_FLOAT || device->kind == TYPE_FLOAT) {
-			if (!type_equal(host, device) &&
-			    !value_from_number(device, value_number(host, bits), &bits))
-				bits = 0;
-		} else if (host->kind == TYPE_SIGNED) {
-			bits = (uint64_t)value_signed(host, bits);
-		}
-		value_store(device, to, bits & value_mask(device));
-		return;
+	if (host->kind == TYPE_FLOAT || device->kind == TYPE_FLOAT) {
+		if (!type_equal(host, device) && !value_from_number(device, given, &bits))
+			bits = 0;
+	} else if (host->kind == TYPE_SIGNED) {
+		bits = (uint64_t)value_signed(host, bits);
 	}
-	for (uint64_t i = 0; i < device->count; i++)
-		if (device->kind == TYPE_STRUCT)
-			convert_element(host->members[i].type, from + host->members[i].offset,
-					device->members[i].type, to + device->members[i].offset);
-		else
-			convert_element(host->element, from + i * host->element->size,
-					device->element, to + i * device->element->size);
+	bits &= value_mask(device);
+	value_store(device, to, bits);
+
+	double allowed = device->kind == TYPE_FLOAT ? MAX_ROUNDING * fabs(given) : 0;
+	return !isfinite(given) || fabs(value_number(device, bits) - given) <= allowed;
 }
 
-void layout_convert(const struct layout_guess *guess, const uint8_t *from, uint8_t *to,
+static bool convert_element(const struct type *host, const uint8_t *from, const struct type *device,
+			    uint8_t *to)
+{
+	bool keeps_values = true;
+
+	if (type_is_leaf(device))
+		return convert_number(host, from, device, to);
+	for (uint64_t i = 0; i < device->count; i++)
+		if (device->kind == TYPE_STRUCT)
+			keeps_values &= convert_element(
+				host->members[i].type, from + host->members[i].offset,
+				device->members[i].type, to + device->members[i].offset);
+		else
+			keeps_values &=
+				convert_element(host->element, from + i * host->element->size,
+						device->element, to + i * device->element->size);
+	return keeps_values;
+}
+
+bool layout_convert(const struct layout_guess *guess, const uint8_t *from, uint8_t *to,
 		    uint64_t count)
 {
+	bool keeps_values = true;
+
 	for (uint64_t i = 0; i < count; i++)
-		convert_element(guess->host, from + i * guess->host->size, guess->device,
-				to + i * guess->device->size);
+		keeps_values &= convert_element(guess->host, from + i * guess->host->size,
+						guess->device, to + i * guess->device->size);
+	return keeps_values;
 }
 
 /* What some bytes look like when they are read as elements of one type. */

@@ -22,8 +22,11 @@ struct layout_guesses {
 
 /* The likelier ones come first. All differ from `type`. */
 struct layout_guesses layout_guesses_for(const struct type *type, struct arena *arena);
-/* Converts `count` elements from the host's layout to the kernel's. */
-void layout_convert(const struct layout_guess *guess, const uint8_t *from, uint8_t *to,
+/*
+ * Converts `count` elements from the host's layout to the kernel's. Returns whether all numbers
+ * keep their values, except for the rounding of floats.
+ */
+bool layout_convert(const struct layout_guess *guess, const uint8_t *from, uint8_t *to,
 		    uint64_t count);
 /*
  * Whether the values of `count` elements make sense only in the host's layout, or only in the

@@ -90,9 +90,13 @@ void relaid_launch_set(struct relaid_launch *launch, const struct relaid_argumen
 {
 	struct argument *argument = &launch->arguments[relaid->index];
 	uint8_t *converted = must(arena_alloc(launch->arena, size, 1));
+	uint64_t count = MIN(relaid->count, size / relaid->guess.device->size);
+	uint64_t end = count * relaid->guess.device->size;
 
-	layout_convert(&relaid->guess, relaid->data.data, converted,
-		       MIN(relaid->count, size / relaid->guess.device->size));
+	layout_convert(&relaid->guess, relaid->data.data, converted, count);
+	if (count == relaid->count && end < MIN(size, relaid->data.size))
+		memcpy(converted + end, (const uint8_t *)relaid->data.data + end,
+		       MIN(size, relaid->data.size) - end);
 	argument->size = size;
 	if (argument->kind == ARG_VALUE)
 		argument->value = (struct bytes){converted, size};

@@ -31,7 +31,10 @@ struct relaid_launch {
 };
 
 struct relaid_launch relaid_launch_new(const struct launch_analysis *analysis, struct arena *arena);
-/* Gives the argument `size` bytes, with as many converted elements as fit. */
+/*
+ * Gives the argument `size` bytes, with as many converted elements as fit. Bytes after the last
+ * element stay as recorded, so that a kernel which still reads them gains nothing.
+ */
 void relaid_launch_set(struct relaid_launch *launch, const struct relaid_argument *relaid,
 		       uint64_t size);
 /* Converts the other buffers in which the host may have made the same mistake. False if none. */
