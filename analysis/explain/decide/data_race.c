@@ -118,20 +118,6 @@ static void propose(struct decision *decision, struct finding *finding, const st
 		finding->grade = GRADE_PROVEN;
 }
 
-/* Oclgrind reports in the order of execution, so this is the first barrier that is skipped. */
-static void conclude_divergence(const struct race_case *races, const struct oclgrind_report *report)
-{
-	const struct race_patch_fact *patch = ask_race_patch(races->decision, races->scope);
-	bool is_harmless = patch->patch.has_effect == ANSWER_NO;
-	struct finding *finding = conclude_race(races, RACE_DIVERGENT_BARRIER,
-						is_harmless ? GRADE_LATENT : GRADE_LIKELY, report);
-
-	/* The barrier that the others had reached comes first, unless a loop leads back. */
-	if (writing_line(report) && writing_line(report) < reading_line(report))
-		finding->location = report->entities[1].location;
-	propose(races->decision, finding, &patch->fact, &patch->patch);
-}
-
 static void conclude_unawaited_copy(const struct race_case *races,
 				    const struct oclgrind_report *report)
 {
@@ -214,12 +200,34 @@ static void conclude_plain_race(const struct race_case *races, enum grade grade,
 		grade = GRADE_LATENT;
 
 	struct finding *finding = conclude_race(races, form_of(races, race), grade, race);
-	cite(decision, finding, order);
+	if (order)
+		cite(decision, finding, order);
 	if (race->space == REPORTED_GLOBAL)
 		cite(decision, finding, &shared->fact);
 	if (IS_YES(repeats) && grade != GRADE_LATENT)
 		cite(decision, finding, &repeats->fact);
 	propose(decision, finding, &patch->fact, &patch->patch);
+}
+
+/* Oclgrind reports in the order of execution, so this is the first barrier that is skipped. */
+static void conclude_divergence(const struct race_case *races, const struct oclgrind_report *report)
+{
+	const struct race_patch_fact *patch = ask_race_patch(races->decision, races->scope);
+
+	/* If the race's patch also ends the divergence, that was only a consequence of the race. */
+	if (IS_YES(patch) && patch->change == CHANGE_ADDS_BARRIERS && leading_race(races->result)) {
+		conclude_plain_race(races, GRADE_LIKELY, leading_race(races->result), NULL);
+		return;
+	}
+
+	bool is_harmless = patch->patch.has_effect == ANSWER_NO;
+	struct finding *finding = conclude_race(races, RACE_DIVERGENT_BARRIER,
+						is_harmless ? GRADE_LATENT : GRADE_LIKELY, report);
+
+	/* The barrier that the others had reached comes first, unless a loop leads back. */
+	if (writing_line(report) && writing_line(report) < reading_line(report))
+		finding->location = report->entities[1].location;
+	propose(races->decision, finding, &patch->fact, &patch->patch);
 }
 
 static void conclude_proven_race(const struct race_case *races, const struct oclgrind_report *race,

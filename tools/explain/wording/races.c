@@ -86,6 +86,13 @@ void say_fence_patch(struct wording *wording, const struct fence_patch_fact *fac
 
 void say_race_patch(struct wording *wording, const struct race_patch_fact *fact)
 {
+	const struct oclgrind_report *divergence = oclgrind_reported(
+		&known_oclgrind(fact->fact.owner, PAIR_GIVEN, fact->fact.question.variant)->result,
+		REPORT_DIVERGENCE, REPORT_DIVERGENCE);
+
+	if (divergence && IS_YES(fact) && fact->change == CHANGE_ADDS_BARRIERS)
+		say(wording, "The race also makes some work-items miss the barrier at %s",
+		    line_text(wording, divergence->entities));
 	if (wording->finding && wording->finding->grade == GRADE_LATENT)
 		say_effect(wording, &fact->patch);
 }

@@ -170,7 +170,9 @@ void observe_race_patch(const struct launch_analysis *analysis, struct race_patc
 			  make_updates_atomic(search.code, search.lines, search.line_count, arena),
 			  false)) {
 		fact->change = CHANGE_MAKES_ATOMIC;
-	} else if (!search.crosses_groups) {
+	}
+	/* If a racing read decides who reaches a barrier, new barriers end the divergence too. */
+	if (!search.passed.count && search.line_count && !search.crosses_groups) {
 		fact->barriers = find_barriers(&search);
 		fact->change = CHANGE_ADDS_BARRIERS;
 	}
