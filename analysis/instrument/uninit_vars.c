@@ -28,6 +28,53 @@ static struct uninit_var describe_variable(const struct code *code, const struct
 	};
 }
 
+enum use {
+	USE_READ,
+	USE_WRITE,
+	USE_ADDRESS
+};
+
+/* What is done with the element, member or lane that a name leads to. */
+static enum use use_of(const struct syntax *syntax, const struct syntax_node *node)
+{
+	while (node->parent->children[0] == node &&
+	       (node->parent->kind == CXCursor_ArraySubscriptExpr ||
+		node->parent->kind == CXCursor_MemberRefExpr ||
+		node->parent->kind == CXCursor_ParenExpr ||
+		node->parent->kind == CXCursor_UnexposedExpr))
+		node = node->parent;
+
+	const struct syntax_node *user = node->parent;
+	struct token sign = node_token(syntax, user);
+	if (user->kind == CXCursor_BinaryOperator && token_is(sign, "=") &&
+	    user->children[0] == node)
+		return USE_WRITE;
+	if (node->is_pointer || (user->kind == CXCursor_UnaryOperator && token_is(sign, "&")))
+		return USE_ADDRESS;
+	return USE_READ;
+}
+
+/* A name is in scope in its own initialiser, so `int n = n;` does not read an outer n. */
+static const struct syntax_node *find_own_read(const struct syntax *syntax,
+					       const struct syntax_node *declaration,
+					       const struct syntax_node *node)
+{
+	const struct syntax_node *read = NULL;
+
+	/* The operand of sizeof is not evaluated. */
+	if (node->kind == CXCursor_UnaryExpr)
+		return NULL;
+	if (node->kind == CXCursor_DeclRefExpr && node->declaration == declaration->declaration) {
+		enum use use = use_of(syntax, node);
+		bool is_plain_pointer = node->is_pointer && !declaration->array_length;
+
+		return use == USE_READ || (use == USE_ADDRESS && is_plain_pointer) ? node : NULL;
+	}
+	for (size_t i = 0; i < node->child_count && !read; i++)
+		read = find_own_read(syntax, declaration, node->children[i]);
+	return read;
+}
+
 struct uninit_vars code_uninit_vars(const struct code *code, bool is_local, struct arena *arena)
 {
 	const struct syntax *syntax = &code->syntax;
@@ -48,10 +95,18 @@ struct uninit_vars code_uninit_vars(const struct code *code, bool is_local, stru
 	for (size_t i = 0; i < syntax->node_count; i++) {
 		const struct syntax_node *node = syntax->nodes[i];
 
-		if (node->kind == CXCursor_VarDecl && !node_initialiser(node) &&
-		    is_in_local_memory(node) == is_local)
-			*APPEND(arena, variables.items, variables.count) =
-				describe_variable(code, node, arena);
+		if (node->kind != CXCursor_VarDecl || is_in_local_memory(node) != is_local)
+			continue;
+
+		const struct syntax_node *initialiser = node_initialiser(node);
+		const struct syntax_node *own_read =
+			initialiser ? find_own_read(syntax, node, initialiser) : NULL;
+		if (initialiser && !own_read)
+			continue;
+
+		struct uninit_var variable = describe_variable(code, node, arena);
+		variable.own_read = own_read;
+		*APPEND(arena, variables.items, variables.count) = variable;
 	}
 	return variables;
 }
@@ -127,40 +182,19 @@ struct program_texts code_zero_private_vars(const struct code *code, struct unin
 
 	for (size_t i = 0; i < variables.count; i++) {
 		const struct syntax_node *declaration = variables.items[i].declaration;
+		const struct syntax_node *read = variables.items[i].own_read;
 
-		if (chosen[i])
+		if (read) {
+			if (declaration->leaf && (chosen[i] || marks_others))
+				patcher_replace(&patcher, read->begin, read->end, "%d",
+						chosen[i] ? 0 : 3);
+		} else if (chosen[i])
 			patcher_replace(&patcher, declaration->end, declaration->end, " = %s",
 					declaration->leaf ? "0" : "{0}");
 		else if (marks_others)
 			mark_private(&patcher, declaration);
 	}
 	return text_edits_apply(patcher.items, patcher.count, arena);
-}
-
-enum use {
-	USE_READ,
-	USE_WRITE,
-	USE_ADDRESS
-};
-
-/* What is done with the element, member or lane that a name leads to. */
-static enum use use_of(const struct syntax *syntax, const struct syntax_node *node)
-{
-	while (node->parent->children[0] == node &&
-	       (node->parent->kind == CXCursor_ArraySubscriptExpr ||
-		node->parent->kind == CXCursor_MemberRefExpr ||
-		node->parent->kind == CXCursor_ParenExpr ||
-		node->parent->kind == CXCursor_UnexposedExpr))
-		node = node->parent;
-
-	const struct syntax_node *user = node->parent;
-	struct token sign = node_token(syntax, user);
-	if (user->kind == CXCursor_BinaryOperator && token_is(sign, "=") &&
-	    user->children[0] == node)
-		return USE_WRITE;
-	if (node->is_pointer || (user->kind == CXCursor_UnaryOperator && token_is(sign, "&")))
-		return USE_ADDRESS;
-	return USE_READ;
 }
 
 /* That is a read before any write, as in `sum = sum + x`; or else the only line that reads. */

@@ -1,4 +1,4 @@
-/* The variables that a kernel declares without an initialiser, and patches that give them one. */
+/* The variables whose declarations give them no value, and patches that give them one. */
 #pragma once
 
 #include "analysis/instrument/code.h"
@@ -10,6 +10,8 @@ struct uninit_var {
 	uint64_t argument_size;
 	const struct syntax_node *declaration;
 	size_t name_offset;
+	/* Where the variable's initialiser reads the variable itself; NULL if it has none. */
+	const struct syntax_node *own_read;
 };
 
 struct uninit_vars {

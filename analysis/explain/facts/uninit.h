@@ -31,7 +31,7 @@ struct stale_local_fact {
 #define PRIVATE_CONTENTS_FIELDS \
 	/* With those contents, Oclgrind no longer sees an uninitialised value. */ \
 	FIELD(bool, ends_reports) \
-	/* If so: a variable lacks an initialiser, and a second plain run has the same report. */ \
+	/* If so: a variable lacks a value, and a second plain run has the same report. */ \
 	FIELD(bool, is_report_steady)
 
 struct private_contents_fact {
@@ -49,7 +49,9 @@ struct local_contents_fact {
 
 #define UNINIT_VARIABLE_FIELDS \
 	FIELD(const char *, name) \
-	FIELD(struct source_location, declaration)
+	FIELD(struct source_location, declaration) \
+	/* Its initialiser reads the variable itself. */ \
+	FIELD(bool, reads_itself)
 
 struct uninit_variable {
 	UNINIT_VARIABLE_FIELDS

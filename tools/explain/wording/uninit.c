@@ -51,9 +51,10 @@ void say_local_contents(struct wording *wording, const struct local_contents_fac
 void say_uninit_variables(struct wording *wording, const struct uninit_variables_fact *fact)
 {
 	for (size_t i = 0; i < fact->count; i++)
-		say(wording, "The declaration of %s, at %s, gives it no value",
-		    fact->variables[i].name,
-		    source_location_text(&fact->variables[i].declaration, wording->arena));
+		say(wording, "The declaration of %s, at %s, %s", fact->variables[i].name,
+		    source_location_text(&fact->variables[i].declaration, wording->arena),
+		    fact->variables[i].reads_itself ? "initialises it from itself"
+						    : "gives it no value");
 }
 
 static void name_variables(struct wording *wording, const struct uninit_variables_fact *named,
@@ -75,7 +76,11 @@ static void name_variables(struct wording *wording, const struct uninit_variable
 	else
 		wording->summary = phrase(wording, "The kernel uses %s before setting %s.", list,
 					  names.count > 1 ? "them" : "it");
-	if (named->remedy.is_verified)
+	if (named->count && named->variables->reads_itself)
+		wording->remedy =
+			"Rename the variable: within its own initialiser, it already hides "
+			"any other of that name.";
+	else if (named->remedy.is_verified)
 		wording->remedy = phrase(
 			wording,
 			"Set the right value first, which may not be this patch's zero. With the "

@@ -150,7 +150,11 @@ void observe_private_contents(const struct launch_analysis *analysis,
 	struct variable_search search = search_for(analysis, &fact->fact, false);
 	const struct oclgrind_run *base = search.base;
 
-	if (search.code && code_is_fully_parsed(search.code) && !search.variables.count) {
+	bool has_no_variable =
+		search.code && code_is_fully_parsed(search.code) && !search.variables.count;
+	/* A decision on an uninitialised value is worth a run, whatever the declarations say. */
+	if (has_no_variable &&
+	    !(base && oclgrind_find_report(base, REPORT_UNINIT_DECIDES, REPORT_UNINIT_DECIDES))) {
 		fact->fact.answer = ANSWER_NO;
 		return;
 	}
@@ -178,8 +182,9 @@ void observe_private_contents(const struct launch_analysis *analysis,
 		return;
 	fact->fact.effect = analysis_difference(analysis, base->outputs, set.outputs);
 	fact->fact.answer = yes_or_no(!analysis_same(analysis, base->outputs, set.outputs));
-	fact->ends_reports = !is_artefact && !oclgrind_find_report(&set, REPORT_UNINIT_STORED,
-								   REPORT_UNINIT_DECIDES);
+	fact->ends_reports =
+		!is_artefact && !has_no_variable &&
+		!oclgrind_find_report(&set, REPORT_UNINIT_STORED, REPORT_UNINIT_DECIDES);
 
 	uint64_t line = line_of_report(analysis, base);
 	if (IS_NO(fact) && fact->ends_reports && line) {
@@ -290,6 +295,18 @@ static bool choose_private(struct variable_search *search, bool *chosen)
 	return search->trials <= MAX_TRIALS;
 }
 
+/* No patch reaches into a macro, but a variable that is initialised from itself is plain to see. */
+static bool choose_own_readers(const struct variable_search *search, bool *chosen)
+{
+	bool has_any = false;
+
+	for (size_t i = 0; i < search->variables.count; i++) {
+		chosen[i] = search->variables.items[i].own_read;
+		has_any |= chosen[i];
+	}
+	return has_any;
+}
+
 void observe_uninit_variables(const struct launch_analysis *analysis,
 			      struct uninit_variables_fact *fact)
 {
@@ -301,7 +318,8 @@ void observe_uninit_variables(const struct launch_analysis *analysis,
 	if (!search.variables.count)
 		return;
 	fact->fact.answer = yes_or_no(is_local ? choose_local(&search, chosen)
-					       : choose_private(&search, chosen));
+					       : choose_private(&search, chosen) ||
+							 choose_own_readers(&search, chosen));
 	if (!IS_YES(fact))
 		return;
 	for (size_t i = 0; i < search.variables.count; i++) {
@@ -312,10 +330,12 @@ void observe_uninit_variables(const struct launch_analysis *analysis,
 		if (!named)
 			fact->fact.location =
 				code_uninit_read(search.code, variable, analysis->result_arena);
-		*APPEND(analysis->result_arena, named, fact->count) =
-			(struct uninit_variable){variable->name, variable->location};
+		*APPEND(analysis->result_arena, named, fact->count) = (struct uninit_variable){
+			variable->name, variable->location, variable->own_read};
 		/* Another launch may give the argument another size. */
 		can_patch &= !variable->argument_size;
+		/* Such an initialiser means another variable of that name, and not zero. */
+		can_patch &= !variable->own_read;
 	}
 	fact->variables = named;
 	if (can_patch && (!is_local || run_filled(&search, chosen, 0).outputs))
