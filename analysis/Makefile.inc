@@ -99,6 +99,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/oclgrind/oclgrind_focus.c \
 	analysis/explain/observe/oclgrind/oclgrind_locate.c \
 	analysis/explain/observe/oclgrind/oclgrind_log.c \
+	analysis/explain/observe/operations/aliased_objects.c \
 	analysis/explain/observe/operations/broken_assumption.c \
 	analysis/explain/observe/operations/checked_launch.c \
 	analysis/explain/observe/operations/checked_operations.c \

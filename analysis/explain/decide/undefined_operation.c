@@ -357,6 +357,22 @@ static void judge_restrict(struct decision *decision)
 	finding->remedy = broken->remedy;
 }
 
+/* No experiment parts the objects, so nothing shows that they cause a difference. */
+static void judge_aliased_objects(struct decision *decision)
+{
+	const struct aliased_objects_fact *aliased = ask_aliased_objects(decision, 0);
+	bool is_gross = decision->sides->crash ||
+			difference_is_beyond_rounding(decision->sides->fact.effect);
+
+	if (!IS_YES(aliased))
+		return;
+
+	/* Images go through caches of their own, whereas sub-buffers work on most devices. */
+	enum grade grade = is_gross && aliased->images ? GRADE_POSSIBLE : GRADE_LATENT;
+	conclude(decision, CAUSE_UNDEFINED_OPERATION, grade, &aliased->fact)->form =
+		FORM_ALIASED_OBJECTS;
+}
+
 void decide_undefined_operation(struct decision *decision)
 {
 	const struct checked_operations_fact *operations = ask_checked_operations(decision, 0);
@@ -366,6 +382,8 @@ void decide_undefined_operation(struct decision *decision)
 		judge_each_kind(decision, operations, true);
 	if (!decision_found(decision, CAUSE(UNDEFINED_OPERATION), GRADE_LIKELY))
 		judge_restrict(decision);
+	if (!decision_found(decision, CAUSE(UNDEFINED_OPERATION), GRADE_LIKELY))
+		judge_aliased_objects(decision);
 	if (!decision_found(decision, CAUSE(UNDEFINED_OPERATION), GRADE_LATENT))
 		judge_oclgrind(decision, operations->fact.answer != ANSWER_NOT_MEASURED);
 }

@@ -85,12 +85,28 @@ struct operation_repair_fact {
 	OPERATION_REPAIR_FIELDS
 };
 
+/*
+ * Does the launch read and overwrite memory that two arguments share in a way that OpenCL leaves
+ * undefined? `location` is the first write to an image, if one of the two is an image.
+ */
+#define ALIASED_OBJECTS_FIELDS \
+	ARRAY_FIELD(uint64_t, arguments, 2) \
+	/* How many of the two are images. */ \
+	FIELD(uint64_t, images) \
+	FIELD(bool, is_one_object)
+
+struct aliased_objects_fact {
+	struct fact fact;
+	ALIASED_OBJECTS_FIELDS
+};
+
 /* The forms of an undefined-operation finding. */
 enum undefined_form {
 	/* `item` is the index of a failed check. */
 	FORM_FAILED_CHECK,
 	/* `item` is the index of a report of Oclgrind. */
 	FORM_OCLGRIND_REPORT,
+	FORM_ALIASED_OBJECTS,
 };
 
 /* Whether the language defines the result, which is then the same on every device. */
@@ -108,6 +124,7 @@ static inline bool failed_check_is_idiom(const struct failed_check *failed)
 
 #define CHECKED_QUESTIONS(X) \
 	X(CHECKED_OPERATIONS, checked_operations, ABOUT_LAUNCH, COST_BUILDS) \
+	X(ALIASED_OBJECTS, aliased_objects, ABOUT_LAUNCH, COST_EXECUTIONS) \
 	X(OPERATION_EFFECT, operation_effect, ABOUT_PAIR, COST_EXECUTIONS) \
 	X(OPERATION_REPAIR, operation_repair, ABOUT_PAIR, COST_BUILDS)
 #define CHECKED_STRUCTS(X) X(FAILED_CHECK, failed_check)

@@ -9,6 +9,7 @@
 #define MAX_QUOTED_EXPRESSION 80
 
 const char checked_operations_title[] = "the checked build";
+const char aliased_objects_title[] = "memory objects that share their bytes";
 const char operation_effect_title[] = "the effect of an undefined operation";
 const char operation_repair_title[] = "a patch for an undefined operation";
 
@@ -241,6 +242,29 @@ void say_operation_repair(struct wording *wording, const struct operation_repair
 			phrase(wording, "%s. The check then passes, and the result on %s %s.",
 			       repair_actions[fact->repair], wording->sides->check_device,
 			       fact->changes_result ? "changes" : "stays the same");
+}
+
+void say_aliased_objects(struct wording *wording, const struct aliased_objects_fact *fact)
+{
+	const char *objects = "overlapping sub-buffers";
+
+	if (!IS_YES(fact) || !wording->finding || wording->finding->form != FORM_ALIASED_OBJECTS)
+		return;
+	if (fact->is_one_object)
+		objects = "the same image";
+	else if (fact->images == 2)
+		objects = "images over the same memory";
+	else if (fact->images)
+		objects = "an image and a buffer over the same memory";
+	wording->summary =
+		phrase(wording,
+		       "Arguments %" PRIu64 " and %" PRIu64
+		       " are %s, which the launch both reads and writes. That is undefined.",
+		       fact->arguments[0], fact->arguments[1], objects);
+	say(wording, "The result depends on shared bytes that the launch overwrites");
+	wording->remedy = fact->images
+				  ? "Write to memory of its own, or use one read_write image."
+				  : "Write to memory of its own, or pass one buffer and offsets.";
 }
 
 static void word_oclgrind_report(struct wording *wording, const struct finding *finding)
