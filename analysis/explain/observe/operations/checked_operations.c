@@ -4,6 +4,9 @@
 #include "analysis/instrument/code.h"
 #include "lib/clc/types/value.h"
 
+/* A noisy result can repeat by chance, so an effect must show several times. */
+#define CONFIRMATIONS 3
+
 static const char *lasting(const struct launch_analysis *analysis, const char *text)
 {
 	return text ? analysis_printf(analysis, "%s", text) : NULL;
@@ -164,6 +167,32 @@ static void compare_with_sides(const struct launch_analysis *analysis,
 	}
 }
 
+static bool exceeds_noise(const struct difference *effect, const struct difference *noise)
+{
+	return noise ? difference_is_beyond_rounding(effect) : effect != NULL;
+}
+
+/* Whether the observed result keeps coming back, and the mode keeps changing it. */
+static bool is_effect_steady(const struct launch_analysis *analysis, uint64_t set,
+			     enum check_mode mode)
+{
+	const struct byte_source *observed =
+		analysis_checked_launch(analysis)->run.execution.outputs;
+
+	for (unsigned i = 0; i < CONFIRMATIONS; i++) {
+		SCOPED_ARENA(arena);
+		struct execution plain = run_in_mode(analysis, 0, MODE_OBSERVE, &arena).execution;
+		struct execution changed = run_in_mode(analysis, set, mode, &arena).execution;
+		const struct difference *noise =
+			analysis_difference(analysis, observed, plain.outputs);
+
+		if (plain.reason || difference_is_beyond_rounding(noise) ||
+		    !exceeds_noise(analysis_difference(analysis, observed, changed.outputs), noise))
+			return false;
+	}
+	return true;
+}
+
 void observe_operation_effect(const struct launch_analysis *analysis,
 			      struct operation_effect_fact *fact)
 {
@@ -188,12 +217,13 @@ void observe_operation_effect(const struct launch_analysis *analysis,
 	const struct difference *by_poison =
 		analysis_difference(analysis, observed, results[POISONED]);
 
+	if ((exceeds_noise(by_mending, noise) && !is_effect_steady(analysis, set, MODE_MEND)) ||
+	    (exceeds_noise(by_poison, noise) && !is_effect_steady(analysis, set, MODE_POISON)))
+		return;
+	fact->mending_matters = exceeds_noise(by_mending, noise);
 	/* A value that makes the kernel hang matters too. */
-	fact->mending_matters =
-		noise ? difference_is_beyond_rounding(by_mending) : by_mending != NULL;
 	fact->poison_matters =
-		crashed_or_hung(&poisoned.execution) ||
-		(noise ? difference_is_beyond_rounding(by_poison) : by_poison != NULL);
+		crashed_or_hung(&poisoned.execution) || exceeds_noise(by_poison, noise);
 	fact->ends_strays = results[MENDED] && count_strays(&mended) < count_strays(&checked->run);
 	fact->fact.effect = fact->mending_matters ? by_mending : by_poison;
 	if (fact->mending_matters || fact->poison_matters || fact->ends_strays)
