@@ -19,8 +19,10 @@ static const char *make_and_observe(const struct launch_analysis *analysis,
 	if (!checked->build)
 		return reason;
 
-	struct checked_settings settings = {
-		.limit_ns = MAX(analysis->explainer->settings.budget_ns / 3, MIN_LIMIT_NS)};
+	struct checked_settings settings = {.limit_ns = MIN_LIMIT_NS};
+	/* With its stray accesses suppressed, a launch that crashed may loop up to a wild bound. */
+	if (!analysis->has_crashed)
+		settings.limit_ns = MAX(analysis->explainer->settings.budget_ns / 3, MIN_LIMIT_NS);
 	checked->run = checked_build_run(checked->build, &settings, analysis->scratch);
 	return checked->run.execution.reason;
 }
