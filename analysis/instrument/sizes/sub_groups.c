@@ -10,6 +10,8 @@
 #define POSITIONS \
 	"get_local_id get_global_id get_local_linear_id get_global_linear_id get_local_size " \
 	"get_global_size"
+/* How many variables a value is followed through. */
+#define MAX_VARIABLE_HOPS 3
 
 static bool is_about_sub_groups(const struct syntax *syntax, const struct syntax_node *node)
 {
@@ -41,6 +43,47 @@ static bool is_call_of(const struct syntax *syntax, const struct syntax_node *no
 	return node_dimension(syntax, node, functions) >= 0;
 }
 
+static bool selects_store(const struct syntax *syntax, const struct syntax_node *node,
+			  unsigned hops);
+
+static bool variable_selects_store(const struct syntax *syntax, const struct syntax_node *variable,
+				   unsigned hops)
+{
+	if (!variable->declaration || hops == MAX_VARIABLE_HOPS)
+		return false;
+	for (size_t i = 0; i < syntax->node_count; i++) {
+		const struct syntax_node *use = syntax->nodes[i];
+
+		if (use->kind == CXCursor_DeclRefExpr &&
+		    use->declaration == variable->declaration &&
+		    selects_store(syntax, use, hops + 1))
+			return true;
+	}
+	return false;
+}
+
+/* Whether the node's value goes into the address of a store or of an atomic operation. */
+static bool selects_store(const struct syntax *syntax, const struct syntax_node *node,
+			  unsigned hops)
+{
+	for (const struct syntax_node *at = node; at->parent; at = at->parent) {
+		const struct syntax_node *parent = at->parent;
+
+		if (parent->kind == CXCursor_VarDecl)
+			return variable_selects_store(syntax, parent, hops);
+		if (parent->kind == CXCursor_CallExpr && at->is_pointer &&
+		    token_begins_with(node_token(syntax, parent), "atom"))
+			return true;
+		if (parent->kind != CXCursor_CompoundAssignOperator &&
+		    !node_has_operator(syntax, parent, "="))
+			continue;
+		if (at == parent->children[0])
+			return at != node;
+		return variable_selects_store(syntax, parent->children[0], hops);
+	}
+	return false;
+}
+
 /* id % 32, id >> 5, get_sub_group_id() * 32, and the like. */
 static uint64_t width_in_operation(const struct syntax *syntax, const struct syntax_node *node)
 {
@@ -54,6 +97,9 @@ static uint64_t width_in_operation(const struct syntax *syntax, const struct syn
 	if (node_has_operator(syntax, node, "=="))
 		return is_call_of(syntax, left, "get_sub_group_local_id") ? constant + 1 : 0;
 	if (!is_call_of(syntax, left, POSITIONS))
+		return 0;
+	/* id / 32 is taken for a sub-group's number only if it says where a result goes. */
+	if (node_has_operator(syntax, node, "/ >>") && !selects_store(syntax, node, 0))
 		return 0;
 	if (node_has_operator(syntax, node, ">>"))
 		return constant < 32 ? UINT64_C(1) << constant : 0;
