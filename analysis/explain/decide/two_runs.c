@@ -78,6 +78,22 @@ static bool is_incomparable(const struct host_blame *blame)
 		 blame->swaps->has_one_output);
 }
 
+/*
+ * Both runs may be right if the host reads another layout, or if it iterates for longer after a
+ * slightly different read.
+ */
+static bool may_both_be_right(const struct host_blame *blame)
+{
+	const struct host_changes_fact *changes = blame->changes;
+	enum host_change_kind kind = blame->change->kind;
+
+	if (changes->has_other_layout || blame->swaps->is_rearranged)
+		return true;
+	return changes->earlier_read && may_follow_read(kind) &&
+	       (kind == HOST_LONE_COMMAND || kind == HOST_ROUTE ||
+		changes->launch_counts[RUN_A] != changes->launch_counts[RUN_B]);
+}
+
 static void weigh_effect(const struct decision *decision, struct host_blame *blame,
 			 const struct host_change *culprits, size_t count)
 {
@@ -124,8 +140,7 @@ struct host_blame blame_host(struct decision *decision)
 		.swaps = swaps,
 	};
 	weigh_effect(decision, &blame, culprits, count);
-	/* Another layout may be right in itself, and the fault lie in what uses it. */
-	if (changes->has_other_layout && !blame.is_rounding)
+	if (swaps->is_interrupted || (may_both_be_right(&blame) && !blame.is_rounding))
 		blame.grade = GRADE_POSSIBLE;
 	if (is_incomparable(&blame))
 		blame.change = NULL;

@@ -110,6 +110,9 @@ struct host_changes_fact {
 	ARRAY_FIELD(bool, reproduces, RUNS) \
 	/* The partner's result varies by as much as the runs differ, so nothing was swapped. */ \
 	FIELD(bool, is_noisy) \
+	/* The time ran out, so a failed execution may have passed for a swap that did not help. \
+	 */ \
+	FIELD(bool, is_interrupted) \
 	/* The fewest changes to undo for the suspect to agree with its partner. */ \
 	LIST_FIELD(struct host_change, needed, needed_count) \
 	/* AGREEMENT_NONE if all swaps failed, and `needed` is what cannot be swapped. */ \
@@ -119,6 +122,8 @@ struct host_changes_fact {
 	/* The results in `effect` have the same sum; or the same mean, maximum or minimum. */ \
 	FIELD(bool, has_same_sum) \
 	FIELD(bool, has_same_measure) \
+	/* They are the same values in other places. */ \
+	FIELD(bool, is_rearranged) \
 	/* They are a few for each work-group; and they are plain numbers, and the only output. */ \
 	FIELD(bool, is_per_group) \
 	FIELD(bool, has_one_output) \

@@ -148,7 +148,6 @@ static void measure(struct divergence *divergence, struct facts *facts, struct q
 	facts_add(facts, fact, divergence->arena);
 }
 
-/* What swaps have found by the deadline stands, since a set is kept only if it passed its test. */
 static void decide_divergence(struct two_runs *runs, struct divergence *divergence)
 {
 	struct explanation *explanation = runs->explanation;

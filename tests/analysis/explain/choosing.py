@@ -167,6 +167,30 @@ def from_read():
     app.read(out)
 
 
+def other_layout():
+    """Each host knows whether its matrix is stored by rows or by columns."""
+    app = App("""\
+kernel void k(global const float *in, global float *out)
+{
+    int i = get_global_id(0);
+    out[BY_ROWS ? i : i % 16 * 16 + i / 16] = 2 * in[i];
+}
+""", pick("-DBY_ROWS=1", "-DBY_ROWS=0"))
+    out = zeros(app)
+    app.run("k", (N,), None, app.buffer(uniform(N)), out)
+    app.read(out)
+
+
+def longer_iteration():
+    """The host takes one more step after a slightly different sum."""
+    app = App(SUM + SCALE)
+    total(app, pick(64, 2), 1, uniform(5000))
+    data = app.buffer(uniform(N))
+    for _ in range(pick(1, 2)):
+        app.run("square", (N,), None, data)
+    app.read(data)
+
+
 def flag():
     app = App("""\
 kernel void k(global const float *in, global float *out)

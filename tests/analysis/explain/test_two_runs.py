@@ -74,6 +74,14 @@ def test_equal_results_have_no_finding(tmp_path, scenario):
 
 
 @pytest.mark.long
+@pytest.mark.parametrize("scenario", ["other_layout", "longer_iteration"])
+def test_a_choice_that_may_be_right_is_a_guess(tmp_path, scenario):
+    found = findings(record_runs(tmp_path, scenario))
+    assert [finding["guess"] for finding in found
+            if finding["cause"] == "host-choice"] == [True]
+
+
+@pytest.mark.long
 def test_work_in_pieces_is_judged_by_the_reads(tmp_path):
     assert findings(record_runs(tmp_path, "in_pieces"), status=2) == []
 

@@ -165,8 +165,10 @@ struct result_total result_total(const struct divergence *divergence,
 			if (!leaf)
 				continue;
 
-			double number =
-				value_number(leaf, value_load(leaf, bytes.after + start + at));
+			uint64_t bits = value_load(leaf, bytes.after + start + at);
+			double number = value_number(leaf, bits);
+			if (bits)
+				total.digest += checksum_add(0, &bits, sizeof bits);
 			total.sum += number;
 			total.magnitude += fabs(number);
 			total.lowest = fmin(total.lowest, number);

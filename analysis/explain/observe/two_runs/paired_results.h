@@ -33,6 +33,8 @@ const struct difference *results_difference(const struct divergence *divergence,
 struct result_total {
 	double sum, magnitude, lowest, highest;
 	uint64_t elements;
+	/* A digest of the values other than zero, which does not depend on their order. */
+	uint64_t digest;
 };
 
 struct result_total result_total(const struct divergence *divergence,

@@ -114,6 +114,7 @@ static void compare_combined(const struct result_total *a, const struct result_t
 		fact->fact.effect->comparison.differing_exact ? 0 : SEVERITY_SLIGHT * a->magnitude;
 	double scale = (double)a->elements / (double)MAX(b->elements, 1);
 
+	fact->is_rearranged = a->digest && a->digest == b->digest;
 	fact->has_same_sum = fabs(a->sum - b->sum) <= allowed;
 	fact->has_same_measure = fabs(a->sum - b->sum * scale) <= allowed ||
 				 a->highest == b->highest || a->lowest == b->lowest;
@@ -176,7 +177,7 @@ static bool repeats(const struct swap_search *search, const struct run_result *r
 	return !again.outputs || agreement_of(search, result, &again) != AGREEMENT_NONE;
 }
 
-void observe_swaps(const struct divergence *divergence, struct swaps_fact *fact)
+static void execute_and_swap(const struct divergence *divergence, struct swaps_fact *fact)
 {
 	SCOPED_ARENA(arena);
 	struct swap_search search = {divergence,
@@ -228,4 +229,16 @@ void observe_swaps(const struct divergence *divergence, struct swaps_fact *fact)
 		fact->reproduces[partner] = IS_YES(fact);
 	if (fact->fact.effect)
 		compare_totals(divergence, results, fact);
+}
+
+void observe_swaps(const struct divergence *divergence, struct swaps_fact *fact)
+{
+	struct fact blank = fact->fact;
+
+	execute_and_swap(divergence, fact);
+	if (!divergence->target ||
+	    explainer_can_continue(divergence->analyses[divergence->suspect]->explainer))
+		return;
+	*fact = (struct swaps_fact){blank, .is_interrupted = true};
+	fact->fact.reason = "no time";
 }
