@@ -1,6 +1,6 @@
 /*
- * Executes a launch with several patterns in its uninitialised bytes. A byte that keeps every
- * pattern is still uninitialised. Any other byte that changes with the pattern is tainted.
+ * Executes a launch with several patterns in its uninitialised bytes. A byte that keeps the
+ * patterns is still uninitialised. Any other byte that changes with the pattern is tainted.
  */
 #include "analysis/explain/observe/oclgrind/oclgrind.h"
 #include "analysis/explain/observe/uninit/taint.h"
@@ -10,10 +10,18 @@ enum pattern {
 	PATTERN_ZERO,
 	PATTERN_NAN,
 	PATTERN_LARGE,
+	/* In the patterns above, all words are equal, so a loop from one to the next never runs. */
+	UNIFORM_PATTERNS,
+	PATTERN_RISING = UNIFORM_PATTERNS,
+	/* What the application happened to find there. */
+	PATTERN_RECORDED,
 	PATTERNS,
 };
 
 #define ALL_ACCESSES SIZE_MAX
+#define FIRST_RISING_WORD 0x4b4b0000
+/* How often a noisy launch must show again that it adds to a value which nothing has written. */
+#define CONFIRMATIONS 4
 
 struct filling {
 	struct taint_tracker *tracker;
@@ -33,13 +41,14 @@ struct filling {
 static uint8_t fill_for(const struct filling *filling, enum pattern pattern, size_t access,
 			uint64_t at)
 {
-	static const uint8_t uninit[PATTERNS] = {0x00, 0xff, 0x4b},
-			     tainted[PATTERNS] = {0x00, 0xff, 0x4c};
+	const uint8_t *recorded = filling->analysis.launch->inputs[access].data;
+	uint8_t rising = (uint8_t)((FIRST_RISING_WORD + at / 4) >> at % 4 * 8);
+	const uint8_t uninit[PATTERNS] = {0x00, 0xff, 0x4b, rising, recorded[at]},
+		      tainted[PATTERNS] = {0x00, 0xff, 0x4c, rising, recorded[at]};
 
 	if (filling->states[access][at] == BYTE_UNINIT)
 		return uninit[pattern];
 
-	const uint8_t *recorded = filling->analysis.launch->inputs[access].data;
 	uint8_t written_bits = filling->written_bits[access][at];
 	return (uint8_t)((recorded[at] & written_bits) | (tainted[pattern] & ~written_bits));
 }
@@ -95,9 +104,10 @@ static bool keeps(const struct filling *filling, enum pattern pattern, size_t ac
 		       fill_for(filling, pattern, access, at);
 }
 
+/* Only uniform patterns count, so that a copy of uninitialised bytes stays uninitialised. */
 static bool is_kept(const struct filling *filling, size_t access, uint64_t at)
 {
-	for (enum pattern pattern = 0; pattern < PATTERNS; pattern++)
+	for (enum pattern pattern = 0; pattern < UNIFORM_PATTERNS; pattern++)
 		if (!keeps(filling, pattern, access, at))
 			return false;
 	return true;
@@ -190,31 +200,66 @@ static bool changes_marked(const struct filling *filling, uint8_t *const *marks,
 }
 
 /*
- * Takes the mark from bytes that also change between runs with one pattern, as sums of atomics do,
- * unless a NaN has taken them over. Returns whether any stays.
+ * A sum that starts from the pattern keeps a NaN or a large number in its top byte, and does not
+ * keep a zero. Takes the mark from all other bytes.
+ */
+static void keep_overrun_sums(const struct filling *filling, uint8_t **marks)
+{
+	for (size_t i = 0; i < filling->command->access_count; i++)
+		for (uint64_t at = 0; marks[i] && at < filling->results->outputs[i].content.size;
+		     at++)
+			if (at % sizeof(float) != sizeof(float) - 1 ||
+			    !keeps(filling, PATTERN_NAN, i, at) ||
+			    !keeps(filling, PATTERN_LARGE, i, at) ||
+			    keeps(filling, PATTERN_ZERO, i, at))
+				marks[i][at] = false;
+}
+
+static bool has_marks(const struct filling *filling, uint8_t *const *marks)
+{
+	for (size_t i = 0; i < filling->command->access_count; i++)
+		if (marks[i] && memchr(marks[i], true, filling->results->outputs[i].content.size))
+			return true;
+	return false;
+}
+
+/*
+ * A slot that only some executions write can look like such a sum. So the sign must show again in
+ * further executions, and none of those may store over a NaN that the first one kept.
+ */
+static bool has_overrun_sums(const struct filling *filling, uint8_t **marks)
+{
+	struct filling again = *filling;
+
+	keep_overrun_sums(filling, marks);
+	for (unsigned i = 0; i < CONFIRMATIONS && has_marks(filling, marks); i++) {
+		for (enum pattern pattern = 0; pattern < UNIFORM_PATTERNS; pattern++) {
+			again.results[pattern] = run_filled(&again, pattern, ALL_ACCESSES);
+			if (!again.results[pattern].outputs)
+				return false;
+		}
+		if (changes_marked(filling, marks, &filling->results[PATTERN_NAN],
+				   &again.results[PATTERN_NAN]))
+			return false;
+		keep_overrun_sums(&again, marks);
+	}
+	return has_marks(filling, marks);
+}
+
+/*
+ * Whether the marked bytes really depend on the patterns. If they also change between runs with one
+ * pattern, as sums of atomics do, only those stay marked that a NaN has taken over.
  */
 static bool discount_noise(struct filling *filling, uint8_t **marks)
 {
-	bool is_noisy = false, any = false;
+	bool is_noisy = false;
 
 	for (unsigned i = 0; i < 2 * PATTERNS && !is_noisy; i++) {
 		struct execution again = run_filled(filling, i % PATTERNS, ALL_ACCESSES);
 
 		is_noisy = changes_marked(filling, marks, &filling->results[i % PATTERNS], &again);
 	}
-	for (size_t i = 0; i < filling->command->access_count; i++)
-		for (uint64_t at = 0; marks[i] && at < filling->results->outputs[i].content.size;
-		     at++) {
-			/* The top byte of a float holds most of its exponent. */
-			bool is_overrun = at % sizeof(float) == sizeof(float) - 1 &&
-					  keeps(filling, PATTERN_NAN, i, at) &&
-					  keeps(filling, PATTERN_LARGE, i, at);
-
-			if (is_noisy && !is_overrun)
-				marks[i][at] = false;
-			any |= marks[i][at];
-		}
-	return any;
+	return !is_noisy || has_overrun_sums(filling, marks);
 }
 
 /* The access whose pattern alone changes a marked byte, or makes the launch fail. */
