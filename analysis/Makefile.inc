@@ -115,6 +115,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/rounding/fp_probe.c \
 	analysis/explain/observe/rounding/in_double.c \
 	analysis/explain/observe/rounding/inexact_sites.c \
+	analysis/explain/observe/rounding/inherited_rounding.c \
 	analysis/explain/observe/rounding/rounding_fix.c \
 	analysis/explain/observe/rounding/rounding_reach.c \
 	analysis/explain/observe/rounding/trace.c \
@@ -135,6 +136,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/uninit/uninit_variables.c \
 	analysis/explain/observe/uninit/unwritten.c \
 	analysis/explain/observe/uninit/unwritten_mend.c \
+	analysis/explain/observe/unused_arguments.c \
 	analysis/explain/observe/wrong_elements.c \
 	analysis/explain/schedule/bulk_compare.c \
 	analysis/explain/schedule/divergences.c \

@@ -35,6 +35,7 @@ struct differing_value {
 struct rounding_search {
 	const struct result_pair *pair;
 	const struct code *code;
+	const struct input_mover *mover;
 	const uint8_t *sides[SIDE_COUNT];
 	struct differing_value *values;
 	size_t count, unexplained;
@@ -157,6 +158,13 @@ static bool execute_once(struct rounding_search *search)
 	struct perturb_control control = {.mode = search->executions};
 
 	search->instrumented.buffer = (struct bytes){&control, sizeof control};
+	if (search->mover && search->executions) {
+		struct moved_inputs moved =
+			search->mover->move(search->mover, search->executions, &scratch);
+
+		search->instrumented.inputs = moved.inputs;
+		search->instrumented.arguments = moved.arguments;
+	}
 
 	struct execution result = code_execute(search->code, &search->instrumented, &scratch);
 	const uint8_t *bytes =
@@ -281,13 +289,16 @@ static bool may_round(const struct syntax *syntax)
 	return syntax->error;
 }
 
-struct rounding rounding_explains(const struct result_pair *pair, struct arena *arena)
+struct rounding rounding_explains(const struct result_pair *pair, const struct input_mover *mover,
+				  struct arena *arena)
 {
 	SCOPED_ARENA(scratch);
 	const struct difference *difference = pair->difference;
 	struct rounding_search search = {
 		.pair = pair,
 		.code = result_pair_code(pair),
+		.mover = mover,
+		.has_rounded = mover,
 		.stride = difference->comparison.differing_values / MAX_VALUES + 1,
 		.arena = &scratch,
 	};

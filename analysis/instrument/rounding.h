@@ -51,5 +51,21 @@ struct rounding {
 	struct rounding_evidence evidence;
 };
 
-/* Costs one build, on the reference if that can be executed, and some dozens of executions. */
-struct rounding rounding_explains(const struct result_pair *pair, struct arena *arena);
+/* As in struct variation. */
+struct moved_inputs {
+	const struct bytes *inputs;
+	const struct argument *arguments;
+};
+
+/* Rounds the launch's inputs in another way for each execution, counted from 1. */
+struct input_mover {
+	struct moved_inputs (*move)(const struct input_mover *mover, unsigned execution,
+				    struct arena *arena);
+};
+
+/*
+ * Costs one build, on the reference if that can be executed, and some dozens of executions. If
+ * `mover` is NULL, the inputs count as exact.
+ */
+struct rounding rounding_explains(const struct result_pair *pair, const struct input_mover *mover,
+				  struct arena *arena);

@@ -16,13 +16,10 @@ static const struct traced_operation *inaccurate_function(struct decision *decis
 	return violation;
 }
 
-static void compare_file_with_double(struct decision *decision)
+static void conclude_from_double(struct decision *decision)
 {
 	const struct file_in_double_fact *in_double = ask_file_in_double(decision, 0);
 	const struct rounding_reach_fact *reach = ask_rounding_reach(decision, 0);
-
-	if (!IS_YES(in_double))
-		return;
 
 	/* If other roundings do not reach that far, the float build may be miscompiled. */
 	bool is_certain = in_double->is_due_to_literals || !IS_NO(reach);
@@ -33,6 +30,30 @@ static void compare_file_with_double(struct decision *decision)
 	finding->precision = in_double->precision;
 	if (!in_double->is_due_to_literals)
 		cite(decision, finding, &reach->fact);
+}
+
+static bool has_rounded_result_as_input(const struct inherited_rounding_fact *inherited)
+{
+	for (size_t i = 0; i < inherited->origin_count; i++)
+		if (inherited->origins[i].kernel && inherited->origins[i].is_rounded)
+			return true;
+	return false;
+}
+
+/* Earlier launches may have piled up more error than the experiment tries, hence the guess. */
+static void conclude_from_inputs(struct decision *decision)
+{
+	const struct inherited_rounding_fact *inherited = ask_inherited_rounding(decision, 0);
+	bool is_plausible = has_rounded_result_as_input(inherited) && !decision->doubts.count &&
+			    difference_is_slight(decision->sides->fact.effect);
+
+	if (!IS_YES(inherited) && !is_plausible)
+		return;
+
+	struct finding *finding =
+		conclude(decision, CAUSE_MATH_ACCURACY,
+			 IS_YES(inherited) ? GRADE_LIKELY : GRADE_POSSIBLE, &inherited->fact);
+	finding->form = ROUNDING_INHERITED;
 }
 
 static struct finding *conclude_unfixed(struct decision *decision)
@@ -68,7 +89,11 @@ void decide_math_accuracy(struct decision *decision)
 	if (finding && inaccurate_function(decision))
 		cite_operation(decision, finding, ask_trace(decision, 0),
 			       inaccurate_function(decision));
-	if (decision->sides->is_expected_file && !has_fix && !finding &&
-	    !decision_found(decision, CAUSE(DENORMALS) | CAUSE(CONTRACTION), GRADE_POSSIBLE))
-		compare_file_with_double(decision);
+	if (!decision->sides->is_expected_file || has_fix || finding ||
+	    decision_found(decision, CAUSE(DENORMALS) | CAUSE(CONTRACTION), GRADE_POSSIBLE))
+		return;
+	if (IS_YES(ask_file_in_double(decision, 0)))
+		conclude_from_double(decision);
+	else
+		conclude_from_inputs(decision);
 }

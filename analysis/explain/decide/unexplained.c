@@ -91,6 +91,10 @@ static struct finding *describe_difference(struct decision *decision)
 	if (mended != SIDE_COUNT)
 		cite_workaround(decision, finding, mended);
 	cite(decision, finding, &reach->fact);
+	if (decision->sides->is_expected_file) {
+		cite(decision, finding, &ask_inherited_rounding(decision, 0)->fact);
+		cite(decision, finding, &ask_unused_arguments(decision, 0)->fact);
+	}
 	add_in_double(decision, finding);
 	return finding;
 }

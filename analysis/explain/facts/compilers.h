@@ -162,6 +162,14 @@ struct wrong_elements_fact {
 	WRONG_ELEMENTS_FIELDS
 };
 
+/* Is any argument that is passed by value, or a member of one, never used by the kernel? */
+#define UNUSED_ARGUMENTS_FIELDS FIELD(struct string_set, names)
+
+struct unused_arguments_fact {
+	struct fact fact;
+	UNUSED_ARGUMENTS_FIELDS
+};
+
 /* The forms of an unexplained finding. */
 enum unexplained_form {
 	UNEXPLAINED_PLAIN,
@@ -186,5 +194,6 @@ enum unexplained_form {
 	X(BROKEN_ASSUMPTION, broken_assumption, ABOUT_PAIR, COST_SIMULATION) \
 	X(WORKAROUND, workaround, ABOUT_PAIR, COST_BUILDS) \
 	X(LAST_WORDS, last_words, ABOUT_PAIR, COST_BUILDS) \
+	X(UNUSED_ARGUMENTS, unused_arguments, ABOUT_PAIR, COST_READING) \
 	X(WRONG_ELEMENTS, wrong_elements, ABOUT_PAIR, COST_SIMULATION)
 #define COMPILERS_STRUCTS(X) X(OPINION, opinion)

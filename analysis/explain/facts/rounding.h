@@ -39,6 +39,33 @@ struct rounding_reach_fact {
 	ROUNDING_REACH_FIELDS
 };
 
+/* An argument that an earlier launch wrote, or that holds rounded floats. */
+#define INPUT_ORIGIN_FIELDS \
+	FIELD(uint64_t, argument) \
+	FIELD(const char *, name) \
+	FIELD(bool, is_rounded) \
+	/* The last launch that changed the argument. `kernel` is NULL if none is known. */ \
+	FIELD(const char *, kernel) \
+	FIELD(uint64_t, launch)
+
+struct input_origin {
+	INPUT_ORIGIN_FIELDS
+};
+
+/*
+ * Do other roundings reach a file of --expect, if the inputs too are moved by a few roundings? The
+ * members are set whatever the answer is.
+ */
+#define INHERITED_ROUNDING_FIELDS \
+	LIST_FIELD(struct input_origin, origins, origin_count) \
+	/* No earlier launch has written anything that this one reads. */ \
+	FIELD(bool, has_only_host_data)
+
+struct inherited_rounding_fact {
+	struct fact fact;
+	INHERITED_ROUNDING_FIELDS
+};
+
 /* The ways in which two conforming compilers may compute other floats from one source. */
 enum freedom {
 	/* Flags come first, since they widen every other freedom. */
@@ -172,11 +199,14 @@ enum rounding_form {
 	ROUNDING_FLUSHED,
 	/* The file of --expect holds the result in double. */
 	ROUNDING_FILE_IS_WIDER,
+	/* The inputs were rounded before the launch, and those of the file of --expect were not. */
+	ROUNDING_INHERITED,
 };
 
 #define ROUNDING_QUESTIONS(X) \
 	X(TRACE, trace, ABOUT_PAIR, COST_BUILDS) \
 	X(ROUNDING_REACH, rounding_reach, ABOUT_PAIR, COST_BUILDS) \
+	X(INHERITED_ROUNDING, inherited_rounding, ABOUT_PAIR, COST_BUILDS) \
 	X(ROUNDING_FIX, rounding_fix, ABOUT_PAIR, COST_BUILDS) \
 	X(INEXACT_SITES, inexact_sites, ABOUT_PAIR, COST_READING) \
 	X(FLUSHING, flushing, ABOUT_PAIR, COST_BUILDS) \
@@ -185,6 +215,7 @@ enum rounding_form {
 	X(NEARER_SIDE, nearer_side, ABOUT_PAIR, COST_OPTIONAL)
 #define ROUNDING_STRUCTS(X) \
 	X(ROUNDING_EVIDENCE, rounding_evidence) \
+	X(INPUT_ORIGIN, input_origin) \
 	X(ROUNDING_SITE, rounding_site) \
 	X(FIX_PART, fix_part) \
 	X(FUTILE_CHANGE, futile_change)

@@ -73,11 +73,12 @@ const struct trace *instrumented_pair_trace(struct instrumented_pair *instrument
 	return instrumented->trace;
 }
 
-struct rounding instrumented_pair_rounding(const struct instrumented_pair *instrumented)
+struct rounding instrumented_pair_rounding(const struct instrumented_pair *instrumented,
+					   const struct input_mover *mover)
 {
 	const char *reason = no_values_reason(instrumented);
 
 	if (reason)
 		return (struct rounding){ROUNDING_UNKNOWN, .reason = reason};
-	return rounding_explains(&instrumented->pair, instrumented->analysis->result_arena);
+	return rounding_explains(&instrumented->pair, mover, instrumented->analysis->result_arena);
 }

@@ -28,4 +28,5 @@ const struct code *instrumented_pair_code(const struct instrumented_pair *instru
 const struct site *instrumented_pair_sites(const struct instrumented_pair *instrumented,
 					   size_t *count);
 const struct trace *instrumented_pair_trace(struct instrumented_pair *instrumented);
-struct rounding instrumented_pair_rounding(const struct instrumented_pair *instrumented);
+struct rounding instrumented_pair_rounding(const struct instrumented_pair *instrumented,
+					   const struct input_mover *mover);

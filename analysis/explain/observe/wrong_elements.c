@@ -74,8 +74,10 @@ static void visit_value(struct error_survey *survey, const struct type *leaf, ui
 	survey->is_refuted[ERROR_UNCHANGED] |=
 		!survey->before || bits != value_load(leaf, survey->before + offset);
 	survey->is_refuted[ERROR_ZERO] |= found != 0;
+	/* All factors near 1 are near each other, so the relative errors must agree too. */
+	double factor = first[OTHER] / first[REFERENCE];
 	survey->is_refuted[ERROR_FACTOR] |=
-		!is_near(found / right, first[OTHER] / first[REFERENCE]);
+		!is_near(found / right, factor) || !is_near(found / right - 1, factor - 1);
 	survey->is_refuted[ERROR_OFFSET] |=
 		!is_near(found - right, first[OTHER] - first[REFERENCE]);
 }

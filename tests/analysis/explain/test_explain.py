@@ -368,3 +368,26 @@ def test_a_wrong_formula_is_told_by_its_elements(tmp_path):
     evidence = " ".join(finding["evidence"])
     assert "elements 1 to 13 in steps of 4 are wrong" in evidence
     assert "the same factor, 2" in evidence
+
+
+@pytest.mark.long
+def test_an_argument_that_is_never_used_is_named(tmp_path):
+    capture = record_text(tmp_path, """#define SCALED(x) (gain * (x))
+    kernel void k(global float *out, float gain, float bias) {
+        out[get_global_id(0)] = SCALED(get_global_id(0)); /* No bias. */
+    }""", "zeros:16 run:k:16:4:b0,f2,f5 read:0")
+    np.savetxt(tmp_path / "host.txt", 2 * np.arange(16) + 5)
+    finding = only(explain(capture, "--expect", f"0={tmp_path}/host.txt",
+                           **ON))
+    assert finding["cause"] == "unexplained"
+    assert "is passed bias, which it never" in " ".join(finding["evidence"])
+
+
+@pytest.mark.long
+def test_rounded_inputs_are_traced_to_their_launch(tmp_path):
+    case = Case("inherited_cancellation", "pocl")
+    finding = only(explain(record_case(tmp_path, case), "--expect",
+                           f"out={tmp_path}/want.npy", "--kernel", "subtract",
+                           on="pocl"))
+    assert not finding["guess"]
+    assert "results of launch 0 (square)" in " ".join(finding["evidence"])

@@ -195,7 +195,7 @@ static json_t *weigh_rounding(int unused)
 	if (!session.pair.difference)
 		return json_null();
 
-	struct rounding rounding = rounding_explains(&session.pair, &session.arena);
+	struct rounding rounding = rounding_explains(&session.pair, NULL, &session.arena);
 	return json_pack("{ss so}", "answer", answers[rounding.answer], "reason",
 			 json_text(rounding.reason));
 }

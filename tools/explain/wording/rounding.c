@@ -1,10 +1,13 @@
 /* denormals, contraction and math-accuracy; and build-flag where a flag only changes rounding. */
+#include <inttypes.h>
+
 #include "lib/program/flag_meaning.h"
 #include "tools/explain/wording/wording.h"
 
 #define MAX_LISTED_SITES 20
 
 const char rounding_fix_title[] = "a remedy";
+const char inherited_rounding_title[] = "the rounding of the inputs";
 const char inexact_sites_title[] = "the list of inexact operations";
 const char flushing_title[] = "whether denormals are flushed";
 const char differing_store_title[] = "the line of the store";
@@ -81,6 +84,38 @@ void say_rounding_fix(struct wording *wording, const struct rounding_fix_fact *f
 			say(wording, "%s is not the whole cause: the sides still differ without it",
 			    title);
 	}
+}
+
+static void say_origin(struct wording *wording, const struct input_origin *origin)
+{
+	const char *argument = phrase(wording, "Argument %" PRIu64, origin->argument);
+
+	if (origin->name && *origin->name)
+		argument = phrase(wording, "%s (%s)", argument, origin->name);
+	if (origin->kernel)
+		say(wording, "%s %s launch %" PRIu64 " (%s)", argument,
+		    origin->is_rounded ? "holds rounded results of" : "comes from", origin->launch,
+		    origin->kernel);
+	else
+		say(wording, "%s has floats that may have been rounded before they were passed",
+		    argument);
+}
+
+void say_inherited_rounding(struct wording *wording, const struct inherited_rounding_fact *fact)
+{
+	bool has_moved = false;
+
+	for (size_t i = 0; i < fact->origin_count; i++) {
+		if (fact->origins[i].kernel || IS_YES(fact))
+			say_origin(wording, &fact->origins[i]);
+		has_moved |= fact->origins[i].is_rounded;
+	}
+	if (IS_YES(fact))
+		say(wording, "Moving those floats in their last places moves the result as far as "
+			     "it is from the file");
+	else if (IS_NO(fact) && has_moved)
+		say(wording, "Moving the input floats in their last places does not account for "
+			     "all of the difference");
 }
 
 void say_inexact_sites(struct wording *wording, const struct inexact_sites_fact *fact)
@@ -227,6 +262,20 @@ void word_rounding(struct wording *wording, const struct finding *finding)
 					     "difference from the file."
 					   : "Rounding explains the difference from the file.";
 		wording->remedy = "Compare with a tolerance, or compute in double.";
+		break;
+	case ROUNDING_INHERITED:
+		if (finding_is_guess(finding))
+			say(wording, "A long computation can leave more error in its results than "
+				     "was tried");
+		wording->summary =
+			finding_is_guess(finding)
+				? "The difference from the file is slight, and may be rounding "
+				  "that "
+				  "earlier launches left in the inputs."
+				: "Rounding that the inputs already carry can explain the "
+				  "difference from the file.";
+		wording->remedy = "Compare with a tolerance, or compute the file from the inputs "
+				  "that this launch gets.";
 		break;
 	default:
 		wording->summary = plausible_summary(wording, finding);

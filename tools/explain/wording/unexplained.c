@@ -1,10 +1,19 @@
 /* unexplained: a crash or a difference without a cause. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "tools/explain/wording/compilers.h"
 
 const char last_words_title[] = "the driver's last message";
 const char wrong_elements_title[] = "a survey of the wrong elements";
+const char unused_arguments_title[] = "the use of the arguments";
+
+void say_unused_arguments(struct wording *wording, const struct unused_arguments_fact *fact)
+{
+	if (IS_YES(fact))
+		say(wording, "The kernel is passed %s, which it never uses",
+		    string_set_join(&fact->names, wording->arena));
+}
 
 void say_last_words(struct wording *wording, const struct last_words_fact *fact)
 {
@@ -21,7 +30,9 @@ static const char *places_text(struct wording *wording, const struct wrong_eleme
 	if (fact->wrong == fact->elements)
 		return "all elements are";
 	if (fact->stride * (fact->wrong - 1) != fact->last - fact->first)
-		return phrase(wording, "%" PRIu64 " of the elements %s are", fact->wrong, span);
+		return phrase(wording,
+			      "%" PRIu64 " elements between %" PRIu64 " and %" PRIu64 " are",
+			      fact->wrong, fact->first, fact->last);
 	if (fact->stride > 1)
 		return phrase(wording, "elements %s in steps of %" PRIu64 " are", span,
 			      fact->stride);
@@ -43,6 +54,8 @@ void say_wrong_elements(struct wording *wording, const struct wrong_elements_fac
 		say(wording, "On %s those values are as they were before the launch", names[OTHER]);
 	else if (fact->pattern == ERROR_ZERO && fact->wrong > 1)
 		say(wording, "On %s those values are all 0", names[OTHER]);
+	else if (fact->pattern == ERROR_FACTOR && fabs(fact->amount - 1) < SEVERITY_LARGE)
+		say(wording, "Each is off by the same part of itself, %+.3g", fact->amount - 1);
 	else if (fact->pattern == ERROR_FACTOR)
 		say(wording, "Each is off by the same factor, %.4g", fact->amount);
 	else if (fact->pattern == ERROR_OFFSET)
@@ -57,6 +70,23 @@ static bool all_compilers_agree(const struct finding *finding)
 		if (!poll->opinions[i].matches[OTHER])
 			return false;
 	return true;
+}
+
+/* A file stands for the whole computation, of which the experiments saw only this launch. */
+static const char *beyond_rounding_summary(struct wording *wording, const struct finding *finding)
+{
+	const struct inherited_rounding_fact *inherited =
+		known_inherited_rounding(finding->facts, finding->pair, 0);
+	bool is_file = wording->sides->is_expected_file;
+
+	if (is_file && !(IS_NO(inherited) && inherited->has_only_host_data))
+		return "The launch's own rounding does not explain it: the difference from the "
+		       "file "
+		       "comes from this kernel or from its inputs.";
+	if (is_file && all_compilers_agree(finding))
+		return "Rounding cannot explain it: the kernel computes something other than the "
+		       "file holds.";
+	return "Rounding cannot explain it, and no experiment found what does.";
 }
 
 static const char *summary_of(struct wording *wording, const struct finding *finding)
@@ -74,17 +104,16 @@ static const char *summary_of(struct wording *wording, const struct finding *fin
 		return "The result changes from run to run on one device, so the sides need not "
 		       "differ at all.";
 	case UNEXPLAINED_CRASH:
-		return phrase(wording, "The kernel %s on %s, and no experiment found why.", sides->is_hang ? "does not end" : "crashes", sides->is_same_device ? sides->check_device : sides->names[OTHER]);
+		return phrase(wording, "The kernel %s on %s, and no experiment found why.",
+			      sides->is_hang ? "does not end" : "crashes",
+			      sides->is_same_device ? sides->check_device : sides->names[OTHER]);
 	case UNEXPLAINED_DOUBT:
 		return "The kernel may be at fault, but no experiment confirmed that.";
 	case UNEXPLAINED_OPTIMISER:
 		return "The result depends on the optimiser, by a fault of the kernel or of the "
 		       "compiler.";
 	case UNEXPLAINED_BEYOND_ROUNDING:
-		return sides->is_expected_file && all_compilers_agree(finding)
-			       ? "Rounding cannot explain it: the kernel computes something other "
-				 "than the file holds."
-			       : "Rounding cannot explain it, and no experiment found what does.";
+		return beyond_rounding_summary(wording, finding);
 	default:
 		return "No experiment found the cause.";
 	}

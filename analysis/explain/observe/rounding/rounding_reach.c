@@ -5,7 +5,8 @@
 void observe_rounding_reach(const struct launch_analysis *analysis,
 			    struct rounding_reach_fact *fact)
 {
-	struct rounding rounding = instrumented_pair_rounding(analysis_instrumented_pair(analysis));
+	struct rounding rounding =
+		instrumented_pair_rounding(analysis_instrumented_pair(analysis), NULL);
 
 	fact->obstacle = rounding.reason;
 	if (rounding.answer == ROUNDING_UNKNOWN)
