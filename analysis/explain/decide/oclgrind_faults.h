@@ -18,3 +18,13 @@ static inline enum grade grade_by_symptom(const struct decision *decision, enum 
 {
 	return has_gross_symptom(decision) ? with_symptom : GRADE_LATENT;
 }
+
+/*
+ * Under Oclgrind, private and local memory start as zero. So if Oclgrind sees an uninitialised
+ * value and no bad access, that value may be the index with which a real device strays.
+ */
+static inline bool stays_inside_with_zeros(const struct oclgrind_result *result)
+{
+	return result->has_finished && reported_uninit(result) &&
+	       !oclgrind_reported(result, REPORT_BAD_READ, REPORT_BAD_WRITE);
+}

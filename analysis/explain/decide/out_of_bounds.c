@@ -36,11 +36,23 @@ static bool oclgrind_refutes(struct decision *decision, const struct stray_acces
 	       !oclgrind_reported(result, REPORT_BAD_READ, REPORT_BAD_INDEX);
 }
 
+/* The finding leaves uninitialised memory to be looked for, if that may be why the launch strays.
+ */
+static struct finding *conclude_on_device(struct decision *decision, enum grade grade,
+					  const struct fact *basis)
+{
+	struct finding *finding = conclude(decision, CAUSE_OUT_OF_BOUNDS, grade, basis);
+
+	if (stays_inside_with_zeros(&ask_oclgrind_sample(decision)->result))
+		finding->subsumes &= ~CAUSE(UNINITIALIZED_MEMORY);
+	return finding;
+}
+
 static void conclude_checked(struct decision *decision, const struct stray_access_fact *stray,
 			     const struct guard_zones_fact *guards)
 {
-	struct finding *finding = conclude(decision, CAUSE_OUT_OF_BOUNDS,
-					   grade_of_stray(decision, stray, guards), &stray->fact);
+	struct finding *finding =
+		conclude_on_device(decision, grade_of_stray(decision, stray, guards), &stray->fact);
 
 	finding->form = BOUNDS_CHECKED;
 	if (IS_YES(guards))
@@ -65,12 +77,11 @@ static bool conclude_from_guards(struct decision *decision, const struct guard_z
 	if (!bad_access(result) && result->has_finished && !oclgrind_is_whole(result))
 		result = &ask_straying_groups(decision, 0)->result;
 	if (!bad_access(result) && decision->sides->has_source &&
-	    IS_NO(ask_guard_zones(decision, GUARDS_UNOPTIMISED)))
+	    ask_guard_zones(decision, GUARDS_UNOPTIMISED)->shows_no_stray)
 		return false;
 
 	const struct oclgrind_report *report = oclgrind_reported(result, kind, kind);
-	struct finding *finding =
-		conclude(decision, CAUSE_OUT_OF_BOUNDS, GRADE_PROVEN, &guards->fact);
+	struct finding *finding = conclude_on_device(decision, GRADE_PROVEN, &guards->fact);
 	finding->form = BOUNDS_GUARDS;
 	if (report)
 		finding->location = report->entities[0].location;
@@ -84,7 +95,7 @@ static bool conclude_from_guards(struct decision *decision, const struct guard_z
 static bool guards_refute(const struct decision *decision, const struct guard_zones_fact *guards,
 			  const struct oclgrind_report *report)
 {
-	return IS_NO(guards) && report->kind == REPORT_BAD_WRITE &&
+	return guards->shows_no_stray && report->kind == REPORT_BAD_WRITE &&
 	       report->space == REPORTED_GLOBAL && !guards->ran_on_oclgrind &&
 	       report->offset > -(int64_t)GUARD_ZONE &&
 	       report->offset < (int64_t)(guards->largest_size + GUARD_ZONE) &&

@@ -10,7 +10,7 @@ enum guard_variant {
 
 /*
  * Does the launch write into guard zones around its buffers, or does its result depend on their
- * contents? The variant is an enum guard_variant.
+ * contents? Not measured if the result varies by itself. The variant is an enum guard_variant.
  */
 #define GUARD_ZONES_FIELDS \
 	FIELD(bool, writes) \
@@ -22,6 +22,8 @@ enum guard_variant {
 	FIELD(int64_t, last) \
 	/* Of reads: the contents that changed the result. */ \
 	FIELD(unsigned, pattern) \
+	/* Nothing was written there, and no read showed, though noise may have hidden one. */ \
+	FIELD(bool, shows_no_stray) \
 	/* The launch did not finish even with guard zones. */ \
 	FIELD(bool, has_crashed) \
 	FIELD(bool, ran_on_oclgrind) \

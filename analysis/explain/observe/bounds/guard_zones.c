@@ -134,9 +134,12 @@ static void find_strays(const struct launch_analysis *analysis, struct variation
 
 		if (find_write(analysis, &result, fact))
 			return;
-		if (IS_NO(fact) && !analysis_same(analysis, plain.outputs, result.outputs))
-			find_read(analysis, base, patterns[i], plain.outputs, fact);
+		if (IS_YES(fact) || analysis_same(analysis, plain.outputs, result.outputs))
+			continue;
+		fact->fact.answer = ANSWER_NOT_MEASURED;
+		find_read(analysis, base, patterns[i], plain.outputs, fact);
 	}
+	fact->shows_no_stray = !IS_YES(fact);
 }
 
 void observe_guard_zones(const struct launch_analysis *analysis, struct guard_zones_fact *fact)
