@@ -137,6 +137,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/uninit/unwritten.c \
 	analysis/explain/observe/uninit/unwritten_mend.c \
 	analysis/explain/observe/unused_arguments.c \
+	analysis/explain/observe/upstream.c \
 	analysis/explain/observe/wrong_elements.c \
 	analysis/explain/schedule/bulk_compare.c \
 	analysis/explain/schedule/divergences.c \
@@ -150,6 +151,7 @@ libengine_a_SOURCES += \
 	analysis/explain/schedule/scheduler.c \
 	analysis/explain/schedule/two_runs.c \
 	analysis/explain/schedule/two_runs_merge.c \
+	analysis/explain/schedule/upstream_part.c \
 	analysis/instrument/atomic_updates.c \
 	analysis/instrument/barrier_edits.c \
 	analysis/instrument/barrier_plan.c \

@@ -5,6 +5,7 @@
 
 #include "analysis/explain/schedule/scheduler.h"
 #include "analysis/explain/schedule/two_runs.h"
+#include "analysis/explain/schedule/upstream_part.h"
 
 static void sum_coverage(struct explanation *explanation)
 {
@@ -42,6 +43,7 @@ int explain(struct reader *reader, const struct explain_settings *settings,
 	struct explainer *explainer = explanation->explainer;
 	if (scheduler_run(explainer, err) < 0)
 		return -1;
+	upstream_parts_merge(explanation);
 	sum_coverage(explanation);
 	findings_sort(&explanation->findings);
 	if (runner_error(explainer->runner))
@@ -63,6 +65,7 @@ int explain_two_runs(char *const paths[RUNS], const struct explain_settings *set
 
 void explanation_free(struct explanation *explanation)
 {
+	upstream_parts_free(explanation);
 	if (explanation->two_runs)
 		two_runs_close(explanation->two_runs);
 	free(explanation->two_runs);

@@ -40,6 +40,8 @@ struct explain_settings {
 	const struct catalog *catalog;
 	/* As in struct sides_fact. */
 	bool seeks_only_faults;
+	/* If set, the faults of the run are those of these commands, whatever the selection is. */
+	const struct upstream *upstream;
 };
 
 /* What was done with the selected launches of one kernel. */
@@ -94,6 +96,8 @@ struct explanation {
 	/* Something was not compared or examined that the coverage does not count. */
 	bool has_uncompared;
 
+	/* The explanations of what feeds the launches that differ from a file of --expect. */
+	struct upstream_part *upstream_parts;
 	/* One of the two is NULL. */
 	struct two_runs *two_runs;
 	struct explainer *explainer;

@@ -95,6 +95,8 @@ json_t *finding_json(const struct finding *finding)
 		json_set(object, "file", json_text(finding->capture));
 		json_set(object, "in_both_runs", json_boolean(finding->is_in_both_runs));
 	}
+	if (finding->fed_kernel)
+		json_set(object, "feeds", json_unsigned(finding->fed_launch));
 	add_details(object, finding, &wording);
 	return object;
 }

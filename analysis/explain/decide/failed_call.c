@@ -103,6 +103,8 @@ static enum grade recorded_grade(const struct failures_fact *failures,
 		return failure->used_by ? GRADE_LIKELY : GRADES;
 	if (is_result_used(failures, failure))
 		return GRADE_PROVEN;
+	if (failure->is_abandoned)
+		return GRADE_POSSIBLE;
 	/* An application that leaves the result alone and ends well has probably used the CPU. */
 	return failures->has_ended_badly || failure->has_shared_memory ? GRADE_LIKELY : GRADES;
 }

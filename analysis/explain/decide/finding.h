@@ -56,6 +56,12 @@ struct finding {
 	const char *capture;
 	unsigned run;
 	bool is_in_both_runs;
+	/*
+	 * For a fault outside the selection: the launch that it feeds, which differs from a file of
+	 * --expect. Otherwise `fed_kernel` is NULL.
+	 */
+	const char *fed_kernel;
+	uint64_t fed_launch;
 	/* How many of the kernel's launches have this cause; and how many the remedy has mended. */
 	uint64_t launches, mended_launches;
 	/* Further launches may have the cause too, but were not tested for it. */

@@ -40,6 +40,8 @@ enum failure_kind {
 	FIELD(bool, may_have_fallback) \
 	/* The refused launch has SVM or USM, which the host can read without any call. */ \
 	FIELD(bool, has_shared_memory) \
+	/* The kernel lacked an argument and never ran, and a later result is far from a file. */ \
+	FIELD(bool, is_abandoned) \
 	LOCAL_FIELD(const struct failed_call *, record) \
 	LOCAL_FIELD(const struct host_place *, place) \
 	LOCAL_FIELD(const struct host_place *, using_place) \

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/explain/observe/upstream.h"
 #include "lib/base/clock.h"
 #include "lib/driver/driver.h"
 #include "lib/program/quirks.h"
@@ -192,12 +193,20 @@ static bool has_only_failures(struct reader *reader)
 	return false;
 }
 
+/* What feeds a launch may be only transfers and failed calls. */
+static bool has_launches(const struct explainer *explainer)
+{
+	const struct upstream *upstream = explainer->settings.upstream;
+
+	return upstream ? upstream->unselected_count > 0 : !has_only_failures(explainer->reader);
+}
+
 static int survey_capture(struct explainer *explainer, struct error *err)
 {
 	struct explanation *explanation = explainer->explanation;
 	uint64_t device = 0;
 
-	if (!has_only_failures(explainer->reader) ||
+	if (has_launches(explainer) ||
 	    reader_next_id(explainer->reader, RECORD_DEVICE, &device, err) <= 0) {
 		if (survey_launches(&explainer->survey, explainer->reader,
 				    explainer->settings.selection, err) < 0)

@@ -53,6 +53,11 @@ static bool add_differing(struct explainer *explainer, struct kernel_state *stat
 	state->coverage->differing++;
 	if (is_earliest || is_worst || state->other_count < MAX_FIX_LAUNCHES)
 		input_restorer_keep(&explainer->restorer, command);
+	if (difference && difference->expected) {
+		state->is_unlike_file = true;
+		state->is_far_from_file |= !difference_is_slight(difference);
+		state->last_unlike_file = MAX(state->last_unlike_file, number);
+	}
 	if (is_earliest) {
 		state->earliest = number;
 		state->earliest_severity = severity;

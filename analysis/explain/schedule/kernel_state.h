@@ -30,6 +30,13 @@ struct kernel_state {
 	/* The last launch that kernel_state_examine_launch() has analysed, if there is one. */
 	bool has_examined_ahead;
 	uint64_t examined_ahead;
+	/*
+	 * The last launch that differs from a file of --expect, if there is one; whether one does
+	 * so more than slightly; and whether upstream_part_run() has explained what feeds the
+	 * kernel.
+	 */
+	uint64_t last_unlike_file;
+	bool is_unlike_file, is_far_from_file, has_upstream_part;
 	/* The findings in the differing launches, and in the agreeing launches. */
 	struct findings in_differing, in_agreeing;
 	/*

@@ -5,7 +5,8 @@
  *   2. Compare each kernel's first launch, and then a sample of the others.
  *   3. Analyse a few launches of each kernel: the worst differences first, then one that agrees.
  *   4. Examine the run as a whole: failed calls, the order of commands, uninitialised buffers.
- *   5. With the remaining time, finish what was cut short, compare all other launches, and
+ *   5. If a selected launch differs from a file of --expect, explain the commands that feed it.
+ *   6. With the remaining time, finish what was cut short, compare all other launches, and
  *      analyse more of those that agree.
  *
  * New patches are reviewed before and after the last phase.
@@ -17,6 +18,7 @@
  *   kernel_state       counts one kernel's launches, and picks those to examine
  *   kernel_examine.c   examines the picked launches, and reports the kernel's findings
  *   first_non_finite   the first phase
+ *   upstream_part      the fifth phase
  *   patch_review       tries a remedy's patch on the capture's other builds
  *   two_runs           takes the place of this file for two captures
  */
@@ -26,6 +28,7 @@
 #include "analysis/explain/schedule/examine.h"
 #include "analysis/explain/schedule/first_non_finite.h"
 #include "analysis/explain/schedule/patch_review.h"
+#include "analysis/explain/schedule/upstream_part.h"
 
 /*
  * Fractions of the time budget: when a phase must end, or for sampling, how long it may take. A
@@ -247,6 +250,12 @@ static void review_new_patches(struct scheduler *scheduler)
 	}
 }
 
+static void examine_upstream(struct scheduler *scheduler)
+{
+	for (size_t i = 0; i < scheduler->sampler.count; i++)
+		upstream_part_run(scheduler->explainer, &scheduler->states[i]);
+}
+
 static void run_phases(struct scheduler *scheduler)
 {
 	struct explainer *explainer = scheduler->explainer;
@@ -264,8 +273,10 @@ static void run_phases(struct scheduler *scheduler)
 	struct findings of_run = examine_run(explainer).findings;
 	explainer_set_deadline(explainer, 1);
 	review_new_patches(scheduler);
+	examine_upstream(scheduler);
 	use_remaining_time(scheduler);
 	review_new_patches(scheduler);
+	examine_upstream(scheduler);
 	runner_copy_notes(explainer->runner, &explainer->as_given, &explainer->explanation->notes);
 	for (size_t i = 0; i < scheduler->sampler.count; i++)
 		kernel_state_report(explainer, &scheduler->states[i]);

@@ -161,10 +161,26 @@ static void word_unexamined(struct wording *wording, const struct finding *findi
 	say(wording, "The time ran out");
 }
 
+static void say_what_it_feeds(struct wording *wording, const struct finding *finding)
+{
+	const char *link = "its results feed";
+
+	if (finding->failed_call)
+		link = "the lost work may have been meant for the inputs of";
+	else if (finding->order)
+		link = "the commands feed";
+	say(wording,
+	    "This is outside the selection, but %s launch %" PRIu64
+	    " (%s), which differs from the file",
+	    link, finding->fed_launch, finding->fed_kernel);
+}
+
 struct wording word_finding(const struct finding *finding, struct arena *arena)
 {
 	struct wording wording = {WORDING_EVIDENCE, finding, finding->facts, .arena = arena};
 
+	if (finding->fed_kernel)
+		say_what_it_feeds(&wording, finding);
 	for (size_t i = 0; i < finding->evidence.count; i++)
 		say_fact(&wording, finding->evidence.items[i]);
 	if (!finding->facts || (finding->is_unfinished && finding->cause == CAUSE_UNEXPLAINED)) {

@@ -1,5 +1,6 @@
 /* Lists the selected commands that use the same memory unordered, as analysis/order finds them. */
 #include "analysis/explain/observe/observe.h"
+#include "analysis/explain/observe/upstream.h"
 
 static bool is_selected(const struct selection *selection,
 			const struct order_participant *participant)
@@ -7,6 +8,16 @@ static bool is_selected(const struct selection *selection,
 	return participant->kernel &&
 	       selection_has_launch(selection, (uint64_t)participant->launch) &&
 	       selection_has_kernel(selection, participant->kernel);
+}
+
+static bool is_wanted(const struct explain_settings *settings, const struct order_finding *order)
+{
+	if (settings->upstream)
+		return MAP_FIND(&settings->upstream->commands, order->first.command) ||
+		       MAP_FIND(&settings->upstream->commands, order->second.command);
+	return selection_is_everything(settings->selection) ||
+	       is_selected(settings->selection, &order->first) ||
+	       is_selected(settings->selection, &order->second);
 }
 
 static struct unordered_commands describe(const struct order_finding *order)
@@ -21,7 +32,6 @@ static struct unordered_commands describe(const struct order_finding *order)
 void observe_command_order(struct explainer *explainer, struct command_order_fact *fact)
 {
 	struct arena *arena = &explainer->explanation->arena;
-	const struct selection *selection = explainer->settings.selection;
 	struct order_report *report = &explainer->order;
 	struct error err;
 
@@ -34,8 +44,7 @@ void observe_command_order(struct explainer *explainer, struct command_order_fac
 	for (size_t i = 0; i < report->certain; i++) {
 		const struct order_finding *order = &report->findings[i];
 
-		if (selection_is_everything(selection) || is_selected(selection, &order->first) ||
-		    is_selected(selection, &order->second))
+		if (is_wanted(&explainer->settings, order))
 			*APPEND(arena, fact->faults, fact->fault_count) = describe(order);
 	}
 	fact->doubtful_count = report->count - report->certain;

@@ -2,6 +2,8 @@
 #include <fnmatch.h>
 
 #include "analysis/explain/observe/observe.h"
+#include "analysis/explain/observe/upstream.h"
+#include "lib/driver/driver.h"
 
 #define MAX_FAILURES 64
 /* An upload of what the host has computed comes within this many commands of the host's read. */
@@ -182,6 +184,85 @@ static bool is_selected(const struct selection *selection, const struct failure 
 	       selection_has_launch(selection, (uint64_t)failure->using_launch);
 }
 
+static bool has_run(struct reader *reader, uint64_t id)
+{
+	SCOPED_ARENA(arena);
+	struct command command;
+	struct error ignored;
+
+	return id && reader_command(reader, id, &command, &arena, &ignored) == 0 &&
+	       command.state != STATE_FAILED;
+}
+
+/*
+ * If a launch was lost for want of its kernel or an argument, the capture cannot show what it
+ * would have written, so any later input may lack its results.
+ */
+static bool may_be_upstream(struct explainer *explainer, const struct failure *failure)
+{
+	SCOPED_ARENA(arena);
+	const struct upstream *upstream = explainer->settings.upstream;
+	const struct failed_call *call = failure->record;
+	struct command refused;
+	struct error ignored;
+
+	if (call->launches_before > upstream->launch)
+		return false;
+	if (MAP_FIND(&upstream->commands, call->command) ||
+	    MAP_FIND(&upstream->commands, call->using_command))
+		return true;
+	if (failure->kind == FAILURE_ARGUMENT || failure->kind == FAILURE_BUILD ||
+	    failure->kind == FAILURE_CREATION)
+		return !has_run(explainer->reader, call->using_command);
+	if (failure->kind != FAILURE_LAUNCH)
+		return false;
+	if (call->status == CL_INVALID_KERNEL_ARGS ||
+	    reader_refused_launch(explainer->reader, call->command, &refused, &arena, &ignored) <=
+		    0)
+		return true;
+	return upstream_is_writable_by(upstream, explainer, &refused);
+}
+
+struct retry_search {
+	struct reader *reader;
+	const struct failed_call *refusal;
+};
+
+static int stop_at_retry(void *context, const struct launch_entry *entry)
+{
+	const struct retry_search *search = context;
+	struct error ignored;
+	const struct kernel *kernel = reader_kernel(search->reader, entry->kernel, &ignored);
+
+	return entry->number >= search->refusal->launches_before && kernel &&
+	       strcmp(kernel->name, search->refusal->kernel) == 0;
+}
+
+/*
+ * The shim takes a refused launch for harmless if nothing uses its output, but cannot tell the
+ * output if arguments are missing. If such a kernel never ran, and a later result is far from what
+ * the user expects, the refusal and the kernel's failed arguments are suspect after all.
+ */
+static bool is_abandoned(const struct explainer *explainer, const struct failed_call *call)
+{
+	const struct upstream *upstream = explainer->settings.upstream;
+	struct failed_calls calls = reader_failed_calls(explainer->reader);
+	struct error ignored;
+
+	if (!upstream || !upstream->is_far_from_file || !call->kernel ||
+	    call->recovery != RECOVERY_RECOVERED ||
+	    (call->status != CL_INVALID_KERNEL_ARGS &&
+	     kind_of_function(call->call) != FAILURE_ARGUMENT))
+		return false;
+	for (const struct failed_call *at = call; at < calls.items + calls.count; at++)
+		if (at->status == CL_INVALID_KERNEL_ARGS && at->kernel &&
+		    strcmp(at->kernel, call->kernel) == 0)
+			return reader_scan_launches(explainer->reader, stop_at_retry,
+						    &(struct retry_search){explainer->reader, at},
+						    &ignored) == 0;
+	return false;
+}
+
 void observe_failures(struct explainer *explainer, struct failures_fact *fact)
 {
 	struct failed_calls calls = reader_failed_calls(explainer->reader);
@@ -191,7 +272,9 @@ void observe_failures(struct explainer *explainer, struct failures_fact *fact)
 	if (!calls.is_known)
 		return;
 	for (size_t i = 0; i < calls.count && fact->count < MAX_FAILURES; i++) {
-		if (!may_have_lost_work(calls.items[i].recovery))
+		bool is_suspect = is_abandoned(explainer, &calls.items[i]);
+
+		if (!may_have_lost_work(calls.items[i].recovery) && !is_suspect)
 			continue;
 
 		struct failure *alike = find_alike(fact, &calls.items[i]);
@@ -201,7 +284,10 @@ void observe_failures(struct explainer *explainer, struct failures_fact *fact)
 		}
 
 		struct failure failure = describe(explainer->reader, &calls.items[i], arena);
-		if (is_selected(explainer->settings.selection, &failure))
+		failure.is_abandoned = is_suspect;
+		if (explainer->settings.upstream
+			    ? may_be_upstream(explainer, &failure)
+			    : is_selected(explainer->settings.selection, &failure))
 			*APPEND(arena, fact->items, fact->count) = failure;
 	}
 	fact->has_ended_badly = run->ending || run->exit_status;
