@@ -48,6 +48,11 @@ static enum rank rank_of(const struct finding *finding, uint32_t severe)
 {
 	if (finding->grade == GRADE_LATENT)
 		return RANK_LATENT;
+	/* The effect of a fault upstream is the difference of the launch that it feeds. */
+	if (finding->fed_kernel && finding->grade == GRADE_POSSIBLE)
+		return RANK_GROSS_UNPROVEN;
+	if (finding->fed_kernel && cause_infos[finding->cause].needs != NEEDS_RUN)
+		return RANK_FAULT;
 	if (finding->grade == GRADE_POSSIBLE && is_slight(finding) &&
 	    !cause_is_fault(finding->cause))
 		return RANK_SLIGHT_UNPROVEN;
@@ -70,6 +75,12 @@ static bool leads_to(const struct finding *cause, const struct finding *conseque
 	       !(cause_infos[consequence->cause].consequences & cause_bit(cause->cause));
 }
 
+/* A remedy that gives the file's result leaves nothing for a fault upstream to explain. */
+static bool outweighs(const struct finding *own, const struct finding *upstream)
+{
+	return upstream->fed_kernel && !own->fed_kernel && own->remedy.agreement != AGREEMENT_NONE;
+}
+
 /* Within a rank the earlier launch comes first, since a later one may inherit its difference. */
 static bool comes_before(const struct finding *a, const struct finding *b, uint32_t severe)
 {
@@ -81,6 +92,8 @@ static bool comes_before(const struct finding *a, const struct finding *b, uint3
 		return first < second;
 	if (first == RANK_COMMAND)
 		return false;
+	if (outweighs(a, b) || outweighs(b, a))
+		return outweighs(a, b);
 	return a->launch == b->launch ? a->share > b->share : a->launch < b->launch;
 }
 

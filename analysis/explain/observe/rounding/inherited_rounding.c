@@ -6,6 +6,7 @@
  */
 #include "analysis/explain/observe/instrumented_pair.h"
 #include "analysis/explain/observe/observe.h"
+#include "analysis/explain/observe/upstream.h"
 #include "lib/clc/types/value.h"
 
 /* How far back the launch that wrote an input is sought. */
@@ -131,19 +132,12 @@ static struct moved_inputs move_inputs(const struct input_mover *mover, unsigned
 	return (struct moved_inputs){inputs, arguments};
 }
 
-static bool changes(const struct command *command, const struct access *access)
-{
-	if (command->kind == COMMAND_LAUNCH)
-		return !content_equal(&access->before, &access->after);
-	return access->mode != ACCESS_READ;
-}
-
 /* The access by which a command changed a memory object, or NULL. */
 static const struct access *find_change(const struct command *command, uint64_t memory)
 {
 	for (size_t i = 0; i < command->access_count; i++)
 		if (command->accesses[i].memory == memory &&
-		    changes(command, &command->accesses[i]))
+		    command_changes(command, &command->accesses[i]))
 			return &command->accesses[i];
 	return NULL;
 }
