@@ -166,11 +166,14 @@ static void print_remedy(struct printer *printer, const struct finding *finding,
 				    : "");
 }
 
-static void print_effect(struct printer *printer, const struct difference *difference)
+static void print_effect(struct printer *printer, const struct finding *finding)
 {
+	const struct difference *difference = finding->difference;
 	const struct typed_arg *typed_arg = &difference->typed_arg;
 	const char *severity = severity_text(difference, &printer->arena);
 
+	if (finding_only_moves_values(finding))
+		severity = "the values are the same, in other places";
 	if (difference->unmeasured) {
 		print_paragraph("Effect", "%s", severity);
 		return;
@@ -265,7 +268,7 @@ static void print_finding(struct printer *printer, const struct finding *finding
 		print_field("", "in macro %s, %s", finding->location.macro,
 			    source_location_text(finding->location.definition, &printer->arena));
 	if (finding->difference)
-		print_effect(printer, finding->difference);
+		print_effect(printer, finding);
 	if (finding->operation && limit_count(printer, 1, is_only_candidate(finding) ? 0 : 1))
 		print_operation(finding->operation, finding->sides, INDENT);
 	if (finding->precision)

@@ -17,6 +17,25 @@ static bool can_cause_symptom(const struct decision *decision,
 	       difference_error(decision->sides->fact.effect) <= MARGIN * difference_error(effect);
 }
 
+static bool are_sides_permuted(struct decision *decision)
+{
+	return difference_is_beyond_rounding(decision->sides->fact.effect) &&
+	       IS_YES(ask_permuted_sides(decision, 0));
+}
+
+/*
+ * Other ids change nothing where work-items reach a counter in the order in which they finish some
+ * work, or take turns in a loop. The places of the values are then the only sign.
+ */
+static void conclude_from_places(struct decision *decision)
+{
+	struct finding *finding = conclude(decision, CAUSE_EXECUTION_ORDER, GRADE_POSSIBLE,
+					   &ask_permuted_sides(decision, 0)->fact);
+
+	finding->form = ORDER_MOVES_VALUES;
+	finding->is_line_guessed = true;
+}
+
 static void conclude_atomics(struct decision *decision, const struct device_order_fact *order,
 			     const struct repeatability_fact *repeats, bool is_checked)
 {
@@ -33,6 +52,10 @@ static void conclude_atomics(struct decision *decision, const struct device_orde
 		grade = GRADE_POSSIBLE;
 	if (!can_cause_symptom(decision, order, effect))
 		grade = GRADE_LATENT;
+	if (grade == GRADE_LATENT && are_sides_permuted(decision)) {
+		conclude_from_places(decision);
+		return;
+	}
 
 	const struct atomic_line_fact *atomic = ask_atomic_line(decision, effect->typed_arg.access);
 	struct finding *finding = conclude(decision, CAUSE_EXECUTION_ORDER, grade, &atomic->fact);
@@ -41,6 +64,8 @@ static void conclude_atomics(struct decision *decision, const struct device_orde
 		cite(decision, finding, &order->fact);
 	if (IS_YES(repeats))
 		cite(decision, finding, &repeats->fact);
+	if (are_sides_permuted(decision))
+		finding->form = ORDER_MOVES_VALUES;
 	if (!finding->difference) {
 		finding->difference = effect;
 		finding->sides[REFERENCE] = "one order";
@@ -102,6 +127,8 @@ void decide_execution_order(struct decision *decision)
 		return;
 	if (has_atomics && (order->fact.effect || repeats->fact.effect))
 		conclude_atomics(decision, order, repeats, is_checked);
+	else if (has_atomics && are_sides_permuted(decision))
+		conclude_from_places(decision);
 	else if (is_gross)
 		conclude_unlocated_race(decision, order, repeats);
 }

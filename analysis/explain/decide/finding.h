@@ -127,6 +127,12 @@ static inline bool finding_is_guess(const struct finding *finding)
 	return finding->grade == GRADE_POSSIBLE && finding->cause != CAUSE_UNEXPLAINED;
 }
 
+/* The elements may be far apart one by one, but no value is wrong. */
+static inline bool finding_only_moves_values(const struct finding *finding)
+{
+	return finding->cause == CAUSE_EXECUTION_ORDER && finding->form == ORDER_MOVES_VALUES;
+}
+
 void findings_append(struct findings *findings, struct finding *finding, struct arena *arena);
 /* Merges the finding into an earlier one with the same kernel, cause and line, or appends it. */
 void findings_merge(struct findings *findings, struct finding *finding, struct arena *arena);

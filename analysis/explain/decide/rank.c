@@ -53,7 +53,8 @@ static enum rank rank_of(const struct finding *finding, uint32_t severe)
 		return RANK_GROSS_UNPROVEN;
 	if (finding->fed_kernel && cause_infos[finding->cause].needs != NEEDS_RUN)
 		return RANK_FAULT;
-	if (finding->grade == GRADE_POSSIBLE && is_slight(finding) &&
+	if (finding->grade == GRADE_POSSIBLE &&
+	    (is_slight(finding) || finding_only_moves_values(finding)) &&
 	    !cause_is_fault(finding->cause))
 		return RANK_SLIGHT_UNPROVEN;
 	if (finding->grade == GRADE_POSSIBLE && is_gross(finding) &&

@@ -50,6 +50,16 @@ struct atomic_line_fact {
 	ATOMIC_LINE_FIELDS
 };
 
+/*
+ * Do the sides hold the same values in other places, while the kernel uses what an atomic counter
+ * returns? `location` is the first such operation.
+ */
+#define PERMUTED_SIDES_FIELDS
+
+struct permuted_sides_fact {
+	struct fact fact;
+};
+
 /* Do all races go if every barrier fences the memory in which they are? */
 #define FULL_FENCES_FIELDS \
 	/* Oclgrind's run with such barriers. */ \
@@ -140,10 +150,18 @@ enum race_form {
 	RACE_UNLOCATED,
 };
 
+/* The forms of execution-order. */
+enum order_form {
+	ORDER_CHANGES_VALUES,
+	/* The sides differ only in the places of their values. */
+	ORDER_MOVES_VALUES,
+};
+
 #define RACES_QUESTIONS(X) \
 	X(DEVICE_ORDER, device_order, ABOUT_LAUNCH, COST_BUILDS) \
 	X(SIMULATED_ORDER, simulated_order, ABOUT_LAUNCH, COST_SIMULATION) \
 	X(ATOMIC_LINE, atomic_line, ABOUT_LAUNCH, COST_SIMULATION) \
+	X(PERMUTED_SIDES, permuted_sides, ABOUT_PAIR, COST_READING) \
 	X(FULL_FENCES, full_fences, ABOUT_LAUNCH, COST_SIMULATION) \
 	X(FENCE_PATCH, fence_patch, ABOUT_LAUNCH, COST_SIMULATION) \
 	X(RACE_PATCH, race_patch, ABOUT_LAUNCH, COST_OPTIONAL) \

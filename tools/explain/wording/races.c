@@ -7,6 +7,7 @@
 const char device_order_title[] = "other orders of the work-items";
 const char simulated_order_title[] = "other orders of the work-items under Oclgrind";
 const char atomic_line_title[] = "the line of the atomic operation";
+const char permuted_sides_title[] = "whether the sides hold the same values";
 const char full_fences_title[] = "other fences for the barriers";
 const char fence_patch_title[] = "a patch for the fences";
 const char race_patch_title[] = "a patch for the race";
@@ -57,6 +58,14 @@ void say_simulated_order(struct wording *wording, const struct simulated_order_f
 			    : "no order of the work-items that was tried changes the result");
 	else
 		say_order(wording, &fact->fact, "Oclgrind");
+}
+
+void say_permuted_sides(struct wording *wording, const struct permuted_sides_fact *fact)
+{
+	if (IS_YES(fact))
+		say(wording,
+		    "Both sides have the same values in another order, and the kernel uses "
+		    "what an atomic counter returns");
 }
 
 void say_full_fences(struct wording *wording, const struct full_fences_fact *fact)
@@ -270,6 +279,9 @@ void word_execution_order(struct wording *wording, const struct finding *finding
 			   "operation, and no device promises one.";
 	if (finding->grade == GRADE_LATENT)
 		say(wording, "That cannot cause the difference between the sides");
+	else if (finding->evidence.items[0]->question.kind == QUESTION_PERMUTED_SIDES)
+		say(wording, "No experiment on %s moved the values, so the cause is inferred",
+		    wording->sides->check_device);
 	wording->remedy =
 		effect->comparison.differing_floats && !difference_is_beyond_rounding(effect)
 			? "Compare with a tolerance; or add up in a fixed order, or in integers."

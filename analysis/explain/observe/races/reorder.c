@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "analysis/explain/observe/builds/matching.h"
 #include "analysis/explain/observe/observe.h"
 #include "analysis/explain/observe/oclgrind/oclgrind.h"
 #include "analysis/explain/observe/relaxing_flags.h"
@@ -204,6 +205,49 @@ void observe_simulated_order(const struct launch_analysis *analysis,
 		fact->fact.answer = yes_or_no(fact->fact.effect);
 }
 
+/* Whether the node is an atomic addition, subtraction or exchange whose result is used. */
+static bool takes_turn(const struct syntax *syntax, const struct syntax_node *node)
+{
+	static const char *const operations[] = {"_inc", "_dec",  "_add",
+						 "_sub", "_xchg", "atomic_exchange"};
+	struct token name = peek_nonblank(syntax_scan(syntax, node->begin, node->end));
+
+	if (node->kind != CXCursor_CallExpr || !token_begins_with(name, "atom") ||
+	    syntax_function_named(syntax, name))
+		return false;
+	if (node->parent->kind >= CXCursor_FirstStmt && node->parent->kind != CXCursor_ReturnStmt)
+		return false;
+	for (size_t i = 0; i < COUNT_OF(operations); i++)
+		if (token_contains(name, operations[i]))
+			return true;
+	return false;
+}
+
+static struct source_location first_turn(const struct launch_analysis *analysis)
+{
+	const struct code *code = source_check_code(analysis);
+
+	for (size_t i = 0; code && i < code->syntax.node_count; i++)
+		if (takes_turn(&code->syntax, code->syntax.nodes[i]))
+			return code_node_location(code, code->syntax.nodes[i],
+						  analysis->result_arena);
+	return (struct source_location){0};
+}
+
+void observe_permuted_sides(const struct launch_analysis *analysis,
+			    struct permuted_sides_fact *fact)
+{
+	const struct byte_source *reference = analysis->sides[REFERENCE].outputs,
+				 *other = analysis->sides[OTHER].outputs;
+
+	if (!reference || !other)
+		return;
+	if (analysis_agreement(analysis, reference, other) == AGREEMENT_NONE &&
+	    results_match(analysis, reference, other))
+		fact->fact.location = first_turn(analysis);
+	fact->fact.answer = yes_or_no(fact->fact.location.line);
+}
+
 /* The atomic operation on the memory that differs; else any, which may hand out places in it. */
 void observe_atomic_line(const struct launch_analysis *analysis, struct atomic_line_fact *fact)
 {
@@ -217,5 +261,8 @@ void observe_atomic_line(const struct launch_analysis *analysis, struct atomic_l
 	/* The operation may be on local memory. */
 	if (!location->line)
 		*location = source_find_call(analysis, "atom", NULL);
+	/* Or in a function that the kernel calls. */
+	if (!location->line)
+		*location = first_turn(analysis);
 	fact->fact.answer = yes_or_no(location->line);
 }
