@@ -217,6 +217,7 @@ struct decision decide(const struct facts *facts, struct arena *arena)
 			findings_merge(&kept, finding, arena);
 	}
 	decision.findings = kept;
+	withdraw_macro_doubt(&decision);
 	findings_sort(&decision.findings);
 	return decision;
 }

@@ -91,3 +91,6 @@ static inline bool decision_is_about_run(const struct decision *decision)
 {
 	return decision->facts->launch < 0;
 }
+
+/* Drops the doubt about predefined macros if a finding accounts for the difference. */
+void withdraw_macro_doubt(struct decision *decision);

@@ -34,3 +34,23 @@ void decide_device_macro(struct decision *decision)
 	if (same->changes_other_side || same->unknown)
 		add_doubt(decision, &same->fact);
 }
+
+/* A guess at another cause leaves open that a macro which is known to matter is the real one. */
+void withdraw_macro_doubt(struct decision *decision)
+{
+	struct fact_list kept = {0};
+
+	for (size_t i = 0; i < decision->doubts.count; i++) {
+		const struct fact *doubt = decision->doubts.items[i];
+
+		if (doubt->question.kind == QUESTION_SAME_MACROS) {
+			bool matters = ((const struct same_macros_fact *)doubt)->changes_other_side;
+
+			if (decision_found(decision, ~CAUSE(UNEXPLAINED),
+					   matters ? GRADE_LIKELY : GRADE_POSSIBLE))
+				continue;
+		}
+		fact_list_add(&kept, doubt, decision->arena);
+	}
+	decision->doubts = kept;
+}

@@ -13,6 +13,11 @@ static const char *const descriptive[] = {"__OPENCL_VERSION__", "__OPENCL_C_VERS
 					  "__ENDIAN_LITTLE__", "__IMAGE_SUPPORT__"};
 /* How the names start that a compiler may predefine. */
 static const char *const reserved[] = {"__", "cl_", "FP_FAST_FMA"};
+/* These start alike, but are words of the language. */
+static const char keywords[] =
+	"__global __local __constant __private __generic __kernel __read_only __write_only "
+	"__read_write __attribute__ __attribute __inline __inline__ __restrict __restrict__ "
+	"__volatile __volatile__ __const __const__ __asm __asm__ __typeof __typeof__ __alignof__";
 
 struct macro_search {
 	const struct launch_analysis *analysis;
@@ -117,6 +122,8 @@ static bool suffices(void *context, const bool *chosen)
 
 static bool is_reserved(const char *name)
 {
+	if (has_word(keywords, name))
+		return false;
 	for (size_t i = 0; i < COUNT_OF(reserved); i++)
 		if (strncmp(name, reserved[i], strlen(reserved[i])) == 0)
 			return true;
@@ -126,6 +133,13 @@ static bool is_reserved(const char *name)
 static bool device_lists(const struct device *device, const char *name)
 {
 	return has_word(device->extensions, name) || has_word(device->features, name);
+}
+
+/* Whether the device's list of extensions tells if the macro is defined. */
+static bool is_extension(const struct device *device, const char *name)
+{
+	return device->extensions && *device->extensions &&
+	       strncmp(name, "cl_", strlen("cl_")) == 0;
 }
 
 /* An absent compiler cannot be asked, but the capture has its device's version and extensions. */
@@ -139,7 +153,8 @@ static void read_recorded_device(struct macro_search *search, size_t index)
 	search->is_known[index] = true;
 	if (device_lists(recorded, name)) {
 		*value = own ? own : "1";
-	} else if (device_lists(&analysis->sides[OTHER].setup.target->device, name)) {
+	} else if (device_lists(&analysis->sides[OTHER].setup.target->device, name) ||
+		   (!own && is_extension(recorded, name))) {
 		*value = NULL;
 	} else if (strcmp(name, "__OPENCL_VERSION__") == 0 &&
 		   fnmatch("OpenCL [1-9].[0-9]*", recorded->version, 0) == 0) {
