@@ -352,12 +352,22 @@ static void blame_failure(struct filling *filling, const struct execution *resul
 	use->failure = analysis_printf(&filling->analysis, "%s", result->reason);
 }
 
+/*
+ * A stray read may land in a neighbouring buffer and find the pattern there, which is no use of
+ * that buffer. Guard zones give it zeros instead. A launch that cannot have them runs without.
+ */
 static bool run_patterns(struct filling *filling)
 {
+	filling->guard_patterns = must(arena_alloc(
+		filling->analysis.scratch, filling->command->access_count, sizeof(uint32_t)));
 	for (enum pattern i = 0; i < PATTERNS; i++) {
 		struct execution *result = &filling->results[i];
 
 		*result = run_filled(filling, i, ALL_ACCESSES);
+		if (!i && result->reason && result->kind < OUTCOME_CRASHED) {
+			filling->guard_patterns = NULL;
+			*result = run_filled(filling, i, ALL_ACCESSES);
+		}
 		if (i && result->kind >= OUTCOME_CRASHED &&
 		    explainer_can_continue(filling->analysis.explainer))
 			blame_failure(filling, result);
@@ -371,9 +381,10 @@ static bool run_patterns(struct filling *filling)
 }
 
 /*
- * For a read out of bounds, Oclgrind returns whatever its own heap holds. That can be the pattern
- * of an earlier execution, so the result would seem to depend on the uninitialised bytes. The test
- * is made with zeros: a read that strays only with another pattern does depend on those bytes.
+ * For a read beyond the guard zones, Oclgrind returns what its own heap holds. That can be the
+ * pattern of an earlier execution, so the result would seem to depend on the uninitialised bytes.
+ * The test is made with zeros: a read that strays only with another pattern does depend on those
+ * bytes.
  */
 static bool reads_oclgrinds_heap(struct filling *filling)
 {
@@ -388,23 +399,6 @@ static bool reads_oclgrinds_heap(struct filling *filling)
 	return oclgrind_find_report(&oclgrind, REPORT_BAD_READ, REPORT_BAD_READ);
 }
 
-/*
- * Executes the patterns again with guard zones, which give zeros to the reads near a buffer. False
- * if that fails, or if some reads still reach Oclgrind's heap.
- */
-static bool run_patterns_guarded(struct filling *filling)
-{
-	struct execution unguarded[PATTERNS];
-
-	memcpy(unguarded, filling->results, sizeof unguarded);
-	filling->guard_patterns = must(arena_alloc(
-		filling->analysis.scratch, filling->command->access_count, sizeof(uint32_t)));
-	if (!reads_oclgrinds_heap(filling) && run_patterns(filling))
-		return true;
-	memcpy(filling->results, unguarded, sizeof unguarded);
-	return false;
-}
-
 static void follow(struct filling *filling)
 {
 	uint64_t tainted = 0;
@@ -412,12 +406,9 @@ static void follow(struct filling *filling)
 
 	if (tainted && reads_oclgrinds_heap(filling)) {
 		tainted = 0;
-		if (run_patterns_guarded(filling))
-			marks = find_dependents(filling, &tainted);
-		else
-			string_set_add(&filling->tracker->fact->skipped_kernels,
-				       filling->analysis.launch->kernel->name,
-				       filling->analysis.result_arena);
+		string_set_add(&filling->tracker->fact->skipped_kernels,
+			       filling->analysis.launch->kernel->name,
+			       filling->analysis.result_arena);
 	}
 	if (tainted && discount_noise(filling, marks))
 		taint = taint_from(filling, find_culprit(filling, marks), tainted);
