@@ -65,6 +65,7 @@ enum stray_target {
 	FIELD(bool, writes) \
 	FIELD(const char *, expression) \
 	FIELD(uint64_t, count) \
+	FIELD(uint64_t, object_size) \
 	/* The object's length, and the extreme indices outside it, in elements of this size. */ \
 	FIELD(uint64_t, element_size) \
 	FIELD(uint64_t, length) \

@@ -61,6 +61,11 @@ static const char *place_text(struct wording *wording, const struct stray_access
 {
 	const uint64_t *size = fact->image_size;
 
+	if (fact->target != STRAY_IMAGE && fact->object_size < fact->element_size)
+		return phrase(wording, "element %s, which takes %s bytes, but there are only %s",
+			      signed_text(wording, fact->index[0]),
+			      number_grouped(fact->element_size).text,
+			      number_grouped(fact->object_size).text);
 	if (fact->target != STRAY_IMAGE)
 		return phrase(wording, "element %s of %s", signed_text(wording, fact->index[0]),
 			      number_grouped(fact->length).text);

@@ -39,6 +39,11 @@ void say_trace(struct wording *wording, const struct trace_fact *fact)
 
 static const char *spread_text(struct wording *wording, const struct rounding_evidence *evidence)
 {
+	if (evidence->spread == 0)
+		return phrase(wording,
+			      "each operation up or down does not change element %" PRIu64
+			      ", which differs by %.3g",
+			      evidence->element, evidence->gap);
 	return phrase(wording,
 		      "each operation up or down moves element %" PRIu64
 		      " by %.3g, and it differs by %.3g",

@@ -66,6 +66,7 @@ static void describe_extent(const struct launch_analysis *analysis,
 		fact->target = STRAY_ARRAY;
 	else if (violation->object.space == SPACE_LOCAL)
 		fact->target = STRAY_LOCAL_ARGUMENT;
+	fact->object_size = violation->object.size;
 	fact->element_size = size;
 	fact->length = violation->object.size / size;
 	fact->index[0] =

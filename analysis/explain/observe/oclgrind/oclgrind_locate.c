@@ -1,9 +1,13 @@
-/* Uses Oclgrind's reports to find the lines that access a buffer. */
+/*
+ * Finds the lines that access a buffer. With the buffer cut to one byte, Oclgrind or the checked
+ * build reports every use of it as a bad access.
+ */
 #include "analysis/explain/observe/oclgrind/oclgrind.h"
+#include "analysis/explain/observe/operations/checked_launch.h"
 #include "analysis/explain/observe/source_search.h"
 
-/* With the buffer cut to one byte, Oclgrind reports every use of it as a bad access. */
-static struct oclgrind_run report_every_use(const struct launch_analysis *analysis, uint64_t access)
+/* The variation has no inputs if the access is an image, which cannot be cut. */
+static struct variation cut_buffer(const struct launch_analysis *analysis, uint64_t access)
 {
 	const struct command *command = &analysis->launch->command;
 	struct arena *arena = analysis->scratch;
@@ -16,12 +20,59 @@ static struct oclgrind_run report_every_use(const struct launch_analysis *analys
 		if (!arguments[i].memory || arguments[i].access != access)
 			continue;
 		if (arguments[i].kind == ARG_IMAGE)
-			return (struct oclgrind_run){0};
+			return (struct variation){0};
 		arguments[i].offset = 0;
 		arguments[i].size = 1;
 	}
-	return oclgrind_rerun_unchecked(
-		analysis, &(struct variation){.inputs = inputs, .arguments = arguments}, 0);
+	return (struct variation){.inputs = inputs, .arguments = arguments};
+}
+
+static struct oclgrind_run report_every_use(const struct launch_analysis *analysis, uint64_t access)
+{
+	struct variation cut = cut_buffer(analysis, access);
+
+	return cut.inputs ? oclgrind_rerun_unchecked(analysis, &cut, 0) : (struct oclgrind_run){0};
+}
+
+/* The first access that may reach the bytes from `from` to `to`; else the first of all. */
+static struct source_location locate_by_checks(const struct launch_analysis *analysis,
+					       uint64_t access, bool writes, uint64_t from,
+					       uint64_t to)
+{
+	SCOPED_ARENA(arena);
+	struct variation cut = cut_buffer(analysis, access);
+	const struct checked_launch *checked =
+		cut.inputs ? analysis_checked_launch(analysis) : NULL;
+	const struct check *best = NULL;
+
+	if (!checked || checked->reason)
+		return (struct source_location){0};
+
+	struct checked_settings settings = {
+		.inputs = cut.inputs,
+		.arguments = cut.arguments,
+		.limit_ns = time_limit_after(checked->run.execution.duration_ns)};
+	struct checked_run run = checked_build_run(checked->build, &settings, &arena);
+	for (size_t i = 0; i < run.violation_count; i++) {
+		const struct violation *violation = &run.violations[i];
+		const struct check *check = violation->check;
+		int index = violation->object.argument;
+
+		if (check->kind != CHECK_BOUNDS || !(writes ? check->writes : check->reads) ||
+		    index < 0 || !cut.arguments[index].memory ||
+		    cut.arguments[index].access != access)
+			continue;
+
+		bool reaches = violation->lowest_offset < (int64_t)to &&
+			       violation->highest_offset + (int64_t)violation->size > (int64_t)from;
+		if (!best || reaches)
+			best = check;
+		if (reaches)
+			break;
+	}
+	if (!best)
+		return (struct source_location){0};
+	return code_node_location(checked->build->code, best->node, analysis->result_arena);
 }
 
 struct source_location oclgrind_locate_atomic(const struct launch_analysis *analysis,
@@ -65,5 +116,10 @@ struct source_location oclgrind_locate_access(const struct launch_analysis *anal
 		    (uint64_t)report->offset < to)
 			best = report;
 	}
-	return best ? best->entities->location : find_image_call(analysis, access, kind);
+	if (best)
+		return best->entities->location;
+
+	struct source_location call = find_image_call(analysis, access, kind);
+	return call.line ? call
+			 : locate_by_checks(analysis, access, kind == REPORT_BAD_WRITE, from, to);
 }
