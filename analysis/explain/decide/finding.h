@@ -108,6 +108,8 @@ struct finding {
 
 	/* The later causes that this finding makes needless; decide() sets this from the table. */
 	uint32_t subsumes;
+	/* The causes that follow from this finding, beside those that the table gives its cause. */
+	uint32_t consequences;
 };
 
 struct findings {

@@ -71,8 +71,10 @@ static enum rank rank_of(const struct finding *finding, uint32_t severe)
 
 static bool leads_to(const struct finding *cause, const struct finding *consequence)
 {
+	uint32_t consequences = cause_infos[cause->cause].consequences | cause->consequences;
+
 	return cause->grade <= GRADE_LIKELY && cause->launch <= consequence->launch &&
-	       cause_infos[cause->cause].consequences & cause_bit(consequence->cause) &&
+	       consequences & cause_bit(consequence->cause) &&
 	       !(cause_infos[consequence->cause].consequences & cause_bit(cause->cause));
 }
 

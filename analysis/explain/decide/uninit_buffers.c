@@ -15,6 +15,8 @@ void decide_uninit_buffers(struct decision *decision)
 		finding->launch = use->launch;
 		finding->kernel = use->kernel;
 		finding->location = use->location;
+		if (use->leads_astray || use->fate == FATE_FAILURE)
+			finding->consequences = CAUSE(OUT_OF_BOUNDS) | CAUSE(UNEXPLAINED);
 	}
 	if (buffers->stopped_at || buffers->skipped_buffers || buffers->skipped_kernels.count)
 		add_gap(decision, &buffers->fact);

@@ -15,6 +15,8 @@ static struct finding *conclude_uninit(struct decision *decision, enum uninit_fo
 					   report ? &oclgrind->fact : NULL);
 
 	finding->form = form;
+	if (stays_inside_with_zeros(&oclgrind->result))
+		finding->consequences = CAUSE(OUT_OF_BOUNDS);
 	if (report)
 		finding->location = report->entities->location;
 	if (contents)

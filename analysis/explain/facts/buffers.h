@@ -96,6 +96,8 @@ enum taint_fate {
 	FIELD(uint64_t, tainted) \
 	FIELD(enum taint_fate, fate, .limit = TAINT_FATES) \
 	FIELD(const char *, failure) \
+	/* Oclgrind sees an access out of bounds, but none once the first range is zero. */ \
+	FIELD(bool, leads_astray) \
 	FIELD(struct source_location, location)
 
 /* A launch whose result depends on uninitialised bytes. */

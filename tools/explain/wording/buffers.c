@@ -69,6 +69,8 @@ static void word_uninit_use(struct wording *wording, const struct uninit_use *us
 	if (use->tainted)
 		say(wording, "With other contents there, %s bytes of the result change",
 		    number_grouped(use->tainted).text);
+	if (use->leads_astray)
+		say(wording, "The launch's accesses out of bounds end once those bytes are zero");
 	if (use->fate == FATE_FAILURE)
 		say(wording, "With other contents there, %s", use->failure);
 	else if (use->fate == FATE_READ_BY_HOST)

@@ -83,6 +83,25 @@ static bool is_selected(const struct explainer *explainer, int64_t launch, const
 	       selection_has_kernel(selection, kernel);
 }
 
+static bool zeros_end_strays(const struct launch_analysis *analysis, const struct uninit_use *use)
+{
+	if (!oclgrind_find_report(analysis_oclgrind_run(analysis), REPORT_BAD_READ,
+				  REPORT_BAD_WRITE))
+		return false;
+
+	struct bytes recorded = analysis->launch->inputs[use->access];
+	struct bytes *inputs = must(arena_alloc(
+		analysis->scratch, analysis->launch->command.access_count, sizeof *inputs));
+	uint8_t *bytes = must(arena_copy(analysis->scratch, recorded.data, recorded.size));
+
+	memset(bytes + use->from, 0, use->to - use->from);
+	inputs[use->access] = (struct bytes){bytes, recorded.size};
+
+	struct oclgrind_run zeroed =
+		oclgrind_rerun_unchecked(analysis, &(struct variation){.inputs = inputs}, 0);
+	return !zeroed.reason && !oclgrind_find_report(&zeroed, REPORT_BAD_READ, REPORT_BAD_WRITE);
+}
+
 static void add_use(struct taint_tracker *tracker, struct uninit_use use)
 {
 	SCOPED_ARENA(arena);
@@ -93,9 +112,11 @@ static void add_use(struct taint_tracker *tracker, struct uninit_use use)
 	if (use.fate == FATE_UNUSED || !is_selected(explainer, use.launch, use.kernel) ||
 	    !explainer_read_launch(explainer, (uint64_t)use.launch, &command, &arena))
 		return;
-	if (!analysis_open(&analysis, explainer, &command))
+	if (!analysis_open(&analysis, explainer, &command)) {
 		use.location = oclgrind_locate_access(&analysis, use.access, REPORT_BAD_READ,
 						      use.from, use.to);
+		use.leads_astray = zeros_end_strays(&analysis, &use);
+	}
 	analysis_close(&analysis);
 	*APPEND(&explainer->explanation->arena, tracker->fact->uses, tracker->fact->use_count) =
 		use;
