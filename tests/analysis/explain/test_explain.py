@@ -88,7 +88,7 @@ def test_a_build_that_fails_is_trouble(three_kernels):
 
 @pytest.mark.parametrize("arguments, word", [
     (("--budget", "0"), "--budget"), (("--budget", "soon"), "--budget"),
-    (("--kernel", "absent"), "no launch"), (("other.db",), "one capture"),
+    (("--kernel", "absent"), "no launch"), (("b.db", "c.db"), "two"),
     (("--device", "absent"), "absent")])
 def test_bad_options(three_kernels, arguments, word):
     assert_trouble(cldiverge("explain", three_kernels, *arguments, status=2,
@@ -296,7 +296,7 @@ def test_launches_that_sampling_leaves_are_compared_too(tmp_path, flags):
 
 
 @pytest.mark.parametrize("declaration, index, words", [
-    ("float own[4] = {0};", "own[i + 2]", "private memory, at offset 16"),
+    ("float own[4] = {0};", "own[i + 2]", "reads element 4 of 4"),
     ("", "0 * wide[i - 1]", "changes with the contents of a guard zone")])
 def test_the_evidence_of_a_stray_read(tmp_path, declaration, index, words):
     capture = record_text(tmp_path, f"""
