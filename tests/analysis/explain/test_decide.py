@@ -31,8 +31,10 @@ def decide(folder, *runs):
 
 
 def accused(report):
-    return {finding["cause"] for finding in report["findings"]
-            if finding["cause"] in ACCUSATIONS}
+    """Whom it blames. Without a cause, its true consequence may be named."""
+    causes = {finding["cause"] for finding in report["findings"]}
+    return {cause if cause in ("miscompile", "stale-binary") else "program"
+            for cause in causes & ACCUSATIONS}
 
 
 def with_each_fact_changed(sets, change):
