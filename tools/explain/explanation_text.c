@@ -111,18 +111,25 @@ static const char *time_text(uint64_t ns, struct arena *arena)
 	return must(arena_printf(arena, "%.*f ms", decimals, (double)ns / NS_PER_MS));
 }
 
-/* Without --verbose, only the changed lines of a patch are shown. */
+/*
+ * Without --verbose, only the changed lines of a patch are shown, and the line after an insertion,
+ * which says where that goes.
+ */
 static void print_patch(struct printer *printer, const char *patch)
 {
 	size_t printed = 0;
+	bool follows_context = false, is_inserting = false;
 
 	for (const char *at = patch; *at;) {
 		size_t length = strcspn(at, "\n");
 		bool is_change = strchr("+-", *at) && strncmp(at, "--- ", 4) != 0 &&
 				 strncmp(at, "+++ ", 4) != 0;
+		bool is_shown = is_change || (is_inserting && *at == ' ');
 
-		if (printer->verbose || (is_change && printed++ < PATCH_LINES_SHOWN))
+		if (printer->verbose || (is_shown && printed++ < PATCH_LINES_SHOWN))
 			print_block(stdout, INDENT "  ", at, length);
+		is_inserting = *at == '+' && (follows_context || is_inserting);
+		follows_context = *at == ' ';
 		at += length;
 		if (*at)
 			at++;

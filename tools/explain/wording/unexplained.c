@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "lib/base/number.h"
 #include "tools/explain/wording/compilers.h"
 
 const char last_words_title[] = "the driver's last message";
@@ -30,9 +31,8 @@ static const char *places_text(struct wording *wording, const struct wrong_eleme
 	if (fact->wrong == fact->elements)
 		return "all elements are";
 	if (fact->stride * (fact->wrong - 1) != fact->last - fact->first)
-		return phrase(wording,
-			      "%" PRIu64 " elements between %" PRIu64 " and %" PRIu64 " are",
-			      fact->wrong, fact->first, fact->last);
+		return phrase(wording, "%s elements between %" PRIu64 " and %" PRIu64 " are",
+			      number_grouped(fact->wrong).text, fact->first, fact->last);
 	if (fact->stride > 1)
 		return phrase(wording, "elements %s in steps of %" PRIu64 " are", span,
 			      fact->stride);
