@@ -83,7 +83,8 @@ static void add_scalars(struct taint_tracker *tracker, struct partial_write *par
 
 const struct partial_write *partial_write_describe(struct taint_tracker *tracker,
 						   const struct launch_analysis *analysis,
-						   size_t access, const struct byte_source *outputs)
+						   size_t access, const struct byte_source *outputs,
+						   bool is_idle)
 {
 	const struct command *command = &analysis->launch->command;
 	struct partial_write *partial = must(arena_alloc(&tracker->arena, 1, sizeof *partial));
@@ -103,11 +104,21 @@ const struct partial_write *partial_write_describe(struct taint_tracker *tracker
 					  .value_size = leaf ? leaf->size : 1,
 					  .range_width = command->launch.global[0],
 					  .has_rows = command->launch.dimensions > 1,
-					  .is_guarded = is_guarded > 0};
+					  .is_guarded = is_guarded > 0,
+					  .is_idle = is_idle};
 	if (ndrange_items(command->launch.local, command->launch.dimensions) > 1)
 		add_number(tracker, partial, NUMBER_MADE, ndrange_groups(&command->launch));
-	for (size_t i = 0; i < command->access_count; i++)
+	for (size_t i = 0; i < command->access_count; i++) {
+		const struct access *other = &command->accesses[i];
+
+		/* The zeros that such a launch leaves in uninitialised bytes are only the pattern.
+		 */
+		if (is_idle && taint_has_uninit(tracker, other))
+			continue;
+		partial->has_status |=
+			other->mode != ACCESS_READ && other->region.width <= COUNTER_SIZE;
 		add_counts(tracker, partial, analysis, i, &outputs[i]);
+	}
 	add_scalars(tracker, partial, command);
 	return partial;
 }
@@ -204,11 +215,22 @@ static bool is_guarded_tail(const struct partial_write *partial,
 	return true;
 }
 
+/* A flag, or a count or length of zero, can tell the host that there is no result. */
+static bool may_state_no_result(const struct partial_write *partial)
+{
+	for (size_t i = 0; i < partial->number_count; i++)
+		if (!partial->numbers[i].value)
+			return true;
+	return partial->has_status;
+}
+
 bool partial_write_is_deliberate(const struct partial_write *partial, const uint8_t *states,
 				 uint64_t size)
 {
 	struct written_extent extent = extent_of(states, size);
 
+	if (partial->is_idle)
+		return extent.runs || may_state_no_result(partial);
 	for (size_t i = 0; i < partial->number_count; i++)
 		if (describes(partial, partial->numbers[i], &extent))
 			return true;

@@ -33,7 +33,7 @@ struct stated_number {
 	uint64_t value;
 };
 
-/* The last launch that wrote part of a buffer, and left part of it uninitialised. */
+/* The last launch that left a buffer uninitialised in part, or that stored nothing at all. */
 struct partial_write {
 	uint64_t launch, access;
 	/* Where that access lies in the buffer. */
@@ -45,6 +45,9 @@ struct partial_write {
 	bool has_rows;
 	/* The range has spare work-items, which the kernel keeps from accessing the buffer. */
 	bool is_guarded;
+	/* The launch changed no memory; and it has a small buffer that could have told the host so.
+	 */
+	bool is_idle, has_status;
 	struct stated_number *numbers;
 	size_t number_count;
 };
@@ -100,8 +103,8 @@ void taint_free(struct taint_tracker *tracker);
  */
 const struct partial_write *partial_write_describe(struct taint_tracker *tracker,
 						   const struct launch_analysis *analysis,
-						   size_t access,
-						   const struct byte_source *outputs);
+						   size_t access, const struct byte_source *outputs,
+						   bool is_idle);
 /* Whether the uninitialised bytes among these states seem to be left so on purpose. */
 bool partial_write_is_deliberate(const struct partial_write *partial, const uint8_t *states,
 				 uint64_t size);

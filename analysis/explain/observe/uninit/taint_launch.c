@@ -309,8 +309,28 @@ static uint8_t taint_from(struct filling *filling, size_t access, uint64_t taint
 	return (uint8_t)(BYTE_TAINTED + tracker->use_count++);
 }
 
+/* Whether the launch leaves all of its memory as it was, as a search does that finds nothing. */
+static bool changes_nothing(const struct filling *filling)
+{
+	for (size_t i = 0; i < filling->command->access_count; i++) {
+		const struct bytes *input = &filling->analysis.launch->inputs[i];
+
+		for (uint64_t at = 0; at < input->size; at++) {
+			bool is_filled =
+				filling->states[i] && filling->states[i][at] != BYTE_WRITTEN;
+
+			if (is_filled && !is_kept(filling, i, at))
+				return false;
+			if (!is_filled &&
+			    byte_of(filling->results, i, at) != ((const uint8_t *)input->data)[at])
+				return false;
+		}
+	}
+	return true;
+}
+
 static void update_states(struct filling *filling, size_t access, const uint8_t *marks,
-			  uint8_t taint)
+			  uint8_t taint, bool is_idle)
 {
 	const struct access *range = &filling->command->accesses[access];
 	struct tracked_buffer *entry = marks && taint != BYTE_WRITTEN
@@ -334,9 +354,9 @@ static void update_states(struct filling *filling, size_t access, const uint8_t 
 			entry->written_bits[range->region.offset + at] =
 				bits_set(filling, access, at);
 	}
-	if (has_written && has_left)
+	if (has_left && (has_written || (is_idle && !entry->partial)))
 		entry->partial = partial_write_describe(filling->tracker, &filling->analysis,
-							access, filling->results->outputs);
+							access, filling->results->outputs, is_idle);
 	taint_release_if_written(filling->tracker, entry);
 }
 
@@ -412,8 +432,10 @@ static void follow(struct filling *filling)
 	}
 	if (tainted && discount_noise(filling, marks))
 		taint = taint_from(filling, find_culprit(filling, marks), tainted);
+
+	bool is_idle = changes_nothing(filling);
 	for (size_t i = 0; i < filling->command->access_count; i++)
-		update_states(filling, i, marks[i], taint);
+		update_states(filling, i, marks[i], taint, is_idle);
 }
 
 static void copy_states(struct filling *filling)

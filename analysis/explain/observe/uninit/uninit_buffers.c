@@ -138,7 +138,9 @@ static void add_part(struct taint_tracker *tracker, const struct missing_output 
 			&analysis, &analysis.check_side.setup, missing->partial->access,
 			.marks = missing->marks});
 
-		*APPEND(analysis.result_arena, fact->parts, fact->part_count) = part;
+		/* A launch that stores nothing is to blame only if a change makes it store. */
+		if (!missing->partial->is_idle || part.mend != STORE_MEND_NONE)
+			*APPEND(analysis.result_arena, fact->parts, fact->part_count) = part;
 	}
 	analysis_close(&analysis);
 }

@@ -39,8 +39,19 @@ static bool strays(const struct mender *mender, const struct execution *result)
 	return false;
 }
 
-/* A byte that is stored has the same value whatever was there before. */
-static bool fills_marked(const struct mender *mender, const struct variation *variation)
+/*
+ * A byte that is stored has the same value whatever was there before. But with a condition
+ * overridden, many work-items may race to store it, so it need only lose the patterns.
+ */
+static bool is_stored(enum store_mend mend, uint8_t first, uint8_t second)
+{
+	if (mend == STORE_MEND_CONDITION)
+		return first != PATTERN || second != OTHER_PATTERN;
+	return first == second;
+}
+
+static bool fills_marked(const struct mender *mender, enum store_mend mend,
+			 const struct variation *variation)
 {
 	SCOPED_ARENA(arena);
 	const struct unwritten_bytes *bytes = mender->bytes;
@@ -57,7 +68,7 @@ static bool fills_marked(const struct mender *mender, const struct variation *va
 		      *a = first.outputs[bytes->access].data,
 		      *b = second.outputs[bytes->access].data;
 	for (uint64_t at = 0; at < first.outputs[bytes->access].content.size; at++)
-		if (bytes->marks[at] ? a[at] != b[at] : a[at] != plain[at])
+		if (bytes->marks[at] ? !is_stored(mend, a[at], b[at]) : a[at] != plain[at])
 			return false;
 	return true;
 }
@@ -93,7 +104,7 @@ static bool try_mend(struct mender *mender, enum store_mend mend, struct variati
 	variation.limit_ns = time_limit_after(mender->plain.duration_ns);
 	if (bytes->wanted && mend != STORE_MEND_CONDITION)
 		agreement = agreement_with_wanted(mender, &variation);
-	else if (fills_marked(mender, &variation))
+	else if (fills_marked(mender, mend, &variation))
 		agreement = AGREEMENT_EXACT;
 	if (agreement == AGREEMENT_NONE)
 		return false;
