@@ -116,6 +116,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/rounding/in_double.c \
 	analysis/explain/observe/rounding/inexact_sites.c \
 	analysis/explain/observe/rounding/inherited_rounding.c \
+	analysis/explain/observe/rounding/nearest_rounding.c \
 	analysis/explain/observe/rounding/rounding_fix.c \
 	analysis/explain/observe/rounding/rounding_reach.c \
 	analysis/explain/observe/rounding/trace.c \

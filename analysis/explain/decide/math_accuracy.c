@@ -75,7 +75,8 @@ static struct finding *conclude_unfixed(struct decision *decision)
 
 void decide_math_accuracy(struct decision *decision)
 {
-	if (!rounding_is_testable(decision))
+	/* A rounding that the source prescribes is no freedom of the device. */
+	if (!rounding_is_testable(decision) || differs_by_directed_rounding(decision))
 		return;
 	conclude_from_fix(decision, CAUSE_BUILD_FLAG, FREEDOM_RELAXING_FLAGS);
 	conclude_from_fix(decision, CAUSE_BUILD_FLAG, FREEDOM_OPTIMISER);

@@ -6,6 +6,13 @@ bool rounding_is_testable(struct decision *decision)
 	       !IS_YES(ask_repeatability(decision, 0));
 }
 
+bool differs_by_directed_rounding(struct decision *decision)
+{
+	return decision->sides->is_expected_file && rounding_is_testable(decision) &&
+	       surely_uses(ask_kernel_use(decision, 0), USES_DIRECTED_ROUNDING) &&
+	       IS_YES(ask_nearest_rounding(decision, 0));
+}
+
 enum freedom traced_freedom(struct decision *decision)
 {
 	const struct trace_fact *trace = ask_trace(decision, 0);

@@ -20,3 +20,6 @@ struct finding *conclude_without_fix(struct decision *decision, enum cause cause
 
 /* Shows in a finding of any cause how far each side is from the result in double. */
 void add_in_double(struct decision *decision, struct finding *finding);
+
+/* Whether a file of --expect differs only because the kernel asks for a directed rounding. */
+bool differs_by_directed_rounding(struct decision *decision);

@@ -99,12 +99,27 @@ static struct finding *describe_difference(struct decision *decision)
 	return finding;
 }
 
+static void describe_directed_rounding(struct decision *decision)
+{
+	const struct nearest_rounding_fact *nearest = ask_nearest_rounding(decision, 0);
+	struct finding *finding = conclude_unexplained(decision, UNEXPLAINED_DIRECTED_ROUNDING);
+
+	cite(decision, finding, &nearest->fact);
+	finding->location = nearest->fact.location;
+	finding->is_line_guessed = false;
+	finding->remedy = nearest->remedy;
+}
+
 void decide_unexplained(struct decision *decision)
 {
 	const struct repeatability_fact *noise = ask_repeatability(decision, 0);
 	const struct difference *difference = decision->sides->fact.effect;
 	struct finding *finding;
 
+	if (differs_by_directed_rounding(decision)) {
+		describe_directed_rounding(decision);
+		return;
+	}
 	if (decision->sides->crash)
 		finding = describe_crash(decision);
 	else if (noise->fact.effect &&

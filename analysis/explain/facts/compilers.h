@@ -181,6 +181,8 @@ enum unexplained_form {
 	/* Only the optimiser makes the difference, but not every fault could be ruled out. */
 	UNEXPLAINED_OPTIMISER,
 	UNEXPLAINED_EDITED_SOURCE,
+	/* The kernel asks for a directed rounding, and the file of --expect rounds to nearest. */
+	UNEXPLAINED_DIRECTED_ROUNDING,
 };
 
 /* The form of an undefined-operation finding that rests on broken_assumption. */

@@ -53,6 +53,8 @@ enum kernel_feature {
 	/* native_, half_ and fast_ functions, whose accuracy is up to the implementation. */
 	USES_APPROXIMATIONS = 1 << 14,
 	USES_ASSEMBLY = 1 << 15,
+	/* Conversions and stores of halves that end in _rtn, _rtp or _rtz. */
+	USES_DIRECTED_ROUNDING = 1 << 16,
 
 	USES_IMAGES = USES_IMAGE_READS | USES_IMAGE_WRITES,
 	/* Anything by which the work-group size can matter. */

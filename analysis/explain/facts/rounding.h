@@ -179,6 +179,18 @@ struct file_in_double_fact {
 	FILE_IN_DOUBLE_FIELDS
 };
 
+/* Do the sides agree once calls that ask for a directed rounding round to nearest instead? */
+#define NEAREST_ROUNDING_FIELDS \
+	/* The first of the calls that were changed, which is at the fact's line. */ \
+	FIELD(const char *, function) \
+	FIELD(uint64_t, call_count) \
+	FIELD(struct remedy, remedy)
+
+struct nearest_rounding_fact {
+	struct fact fact;
+	NEAREST_ROUNDING_FIELDS
+};
+
 /* Is one of two devices clearly nearer to what the kernel computes in double? */
 #define NEARER_SIDE_FIELDS LOCAL_FIELD(const struct precision *, precision)
 
@@ -212,6 +224,7 @@ enum rounding_form {
 	X(FLUSHING, flushing, ABOUT_PAIR, COST_BUILDS) \
 	X(DIFFERING_STORE, differing_store, ABOUT_PAIR, COST_SIMULATION) \
 	X(FILE_IN_DOUBLE, file_in_double, ABOUT_PAIR, COST_BUILDS) \
+	X(NEAREST_ROUNDING, nearest_rounding, ABOUT_PAIR, COST_BUILDS) \
 	X(NEARER_SIDE, nearer_side, ABOUT_PAIR, COST_OPTIONAL)
 #define ROUNDING_STRUCTS(X) \
 	X(ROUNDING_EVIDENCE, rounding_evidence) \

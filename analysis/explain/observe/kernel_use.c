@@ -48,6 +48,12 @@ static uint64_t features_of_keyword(struct token name)
 	return token_is_among(name, "asm __asm __asm__") ? USES_ASSEMBLY : 0;
 }
 
+bool is_directed_rounding(struct token name)
+{
+	return (token_begins_with(name, "convert_") || token_begins_with(name, "vstore")) &&
+	       token_contains(name, "_rt") && !token_contains(name, "_rte");
+}
+
 static uint64_t features_of_builtin(struct token name)
 {
 	/* The first prefix that fits counts. */
@@ -88,6 +94,8 @@ static uint64_t features_of_builtin(struct token name)
 
 	if (token_contains(name, "sub_group"))
 		return USES_SUB_GROUPS;
+	if (is_directed_rounding(name))
+		return USES_DIRECTED_ROUNDING;
 	for (size_t i = 0; i < COUNT_OF(builtins); i++)
 		if (token_begins_with(name, builtins[i].prefix))
 			return builtins[i].features;

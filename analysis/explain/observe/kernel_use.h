@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/explain/observe/launch_analysis.h"
+#include "lib/clc/lexer.h"
 
 /*
  * NULL if the source cannot be parsed; `reason`, unless it is NULL, then says why. What the code
@@ -17,3 +18,6 @@ static inline bool kernel_may_use(const struct launch_analysis *analysis, uint64
 {
 	return may_use(analysis_kernel_use(analysis), features);
 }
+
+/* Whether a built-in function of this name rounds up, down or towards zero. */
+bool is_directed_rounding(struct token name);

@@ -8,6 +8,22 @@
 const char last_words_title[] = "the driver's last message";
 const char wrong_elements_title[] = "a survey of the wrong elements";
 const char unused_arguments_title[] = "the use of the arguments";
+const char nearest_rounding_title[] = "rounding to nearest";
+
+void say_nearest_rounding(struct wording *wording, const struct nearest_rounding_fact *fact)
+{
+	const char *direction = "towards zero";
+
+	if (!IS_YES(fact))
+		return;
+	if (strstr(fact->function, "_rtn"))
+		direction = "down";
+	else if (strstr(fact->function, "_rtp"))
+		direction = "up";
+	say(wording, "%s at %s always rounds %s%s", fact->function,
+	    source_location_text(&fact->fact.location, wording->arena), direction,
+	    fact->call_count > 1 ? ", and other calls round in one direction too" : "");
+}
 
 void say_unused_arguments(struct wording *wording, const struct unused_arguments_fact *fact)
 {
@@ -107,6 +123,9 @@ static const char *summary_of(struct wording *wording, const struct finding *fin
 		return phrase(wording, "The kernel %s on %s, and no experiment found why.",
 			      sides->is_hang ? "does not end" : "crashes",
 			      sides->is_same_device ? sides->check_device : sides->names[OTHER]);
+	case UNEXPLAINED_DIRECTED_ROUNDING:
+		return "The kernel asks for rounding in one direction, but the file holds values "
+		       "that are rounded to nearest.";
 	case UNEXPLAINED_DOUBT:
 		return "The kernel may be at fault, but no experiment confirmed that.";
 	case UNEXPLAINED_OPTIMISER:
@@ -124,7 +143,9 @@ void word_unexplained(struct wording *wording, const struct finding *finding)
 	wording->summary = summary_of(wording, finding);
 	if (!wording->sentences.count)
 		say(wording, "No experiment could be made");
-	if (finding->remedy.is_verified)
+	if (finding->form == UNEXPLAINED_DIRECTED_ROUNDING)
+		say_fix(wording, "Round to nearest, with the suffix _rte");
+	else if (finding->remedy.is_verified)
 		word_workaround(wording, &finding->remedy, "");
 	else if (finding->form == UNEXPLAINED_BEYOND_ROUNDING && wording->sides->is_expected_file &&
 		 all_compilers_agree(finding))
