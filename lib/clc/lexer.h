@@ -79,3 +79,15 @@ static inline bool token_contains(struct token token, const char *part)
 {
 	return memmem(token.text, token.length, part, strlen(part));
 }
+
+/* Whether two texts differ at most in blanks and comments. */
+static inline bool scanners_have_same_tokens(struct scanner first, struct scanner second)
+{
+	struct token a, b;
+
+	do {
+		a = scan_nonblank(&first);
+		b = scan_nonblank(&second);
+	} while (a.kind && tokens_are_equal(a, b));
+	return !a.kind && !b.kind;
+}

@@ -31,13 +31,8 @@ bool nodes_are_alike(const struct syntax *syntax, const struct syntax_node *a,
 {
 	struct scanner first = syntax_scan(syntax, node_uncast(a)->begin, node_uncast(a)->end),
 		       second = syntax_scan(syntax, node_uncast(b)->begin, node_uncast(b)->end);
-	struct token x, y;
 
-	do {
-		x = scan_nonblank(&first);
-		y = scan_nonblank(&second);
-	} while (x.kind && tokens_are_equal(x, y));
-	return !x.kind && !y.kind;
+	return scanners_have_same_tokens(first, second);
 }
 
 static bool may_change(const struct syntax *syntax, const struct syntax_node *node,

@@ -101,14 +101,7 @@ static bool can_widen(struct measurement *measurement, const struct code *code)
 
 static bool has_same_tokens(const struct syntax *a, const struct syntax *b)
 {
-	struct scanner first = scanner_of_file(a->text), second = scanner_of_file(b->text);
-	struct token x, y;
-
-	do {
-		x = scan_nonblank(&first);
-		y = scan_nonblank(&second);
-	} while (x.kind && tokens_are_equal(x, y));
-	return !x.kind && !y.kind;
+	return scanners_have_same_tokens(scanner_of_file(a->text), scanner_of_file(b->text));
 }
 
 /* Whether an image has normalised or half channels, which each device converts in its own way. */
