@@ -5,6 +5,7 @@
 #   right.
 # causes: unexplained
 # line: 8 10 11
+# missed: a logic error gets only the line that stores the result
 # source: https://github.com/clMathLibraries/clFFT/commit/0b16ac948e6d63cb3b592ce5929f0b1c8bfa259d  # noqa: E501
 import numpy as np
 

@@ -5,6 +5,7 @@
 #   mechanism is inferred from the report's program.
 # causes: none
 # line:
+# missed: any difference from a file is a finding, here math-accuracy
 # source: https://github.com/inducer/pyopencl/issues/547
 import numpy as np
 

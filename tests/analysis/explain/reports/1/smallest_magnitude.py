@@ -5,6 +5,7 @@
 #   always answers index 0.
 # causes: unexplained
 # line: 1 4 19 22
+# missed: a logic error gets only the line that stores the result
 # source: https://github.com/CNugteren/CLBlast/commit/3f9d7bca22e9d689881dcb195f1091a1175a2ed0  # noqa: E501
 import numpy as np
 

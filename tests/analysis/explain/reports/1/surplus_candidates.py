@@ -5,6 +5,7 @@
 #   and report false matches. No access leaves the buffer.
 # causes: unexplained
 # line: 10 11 13
+# missed: a logic error gets only the line that stores the result
 # source: https://github.com/hashcat/hashcat/commit/4ddbd7e0477da69631c856fc10bc01e2374f7529  # noqa: E501
 import numpy as np
 import pyopencl as cl

@@ -5,6 +5,7 @@
 #   array.
 # causes: unexplained
 # line: 8 9
+# missed: a logic error gets only the line that stores the result
 # source: https://github.com/arrayfire/arrayfire/commit/c2e76f14605f696c7171a1384b3a4886bbe7fb94  # noqa: E501
 import numpy as np
 

@@ -5,6 +5,7 @@
 #   reference. The report settles on a wider margin; the twin stores float.
 # causes: none
 # line:
+# missed: any difference from a file is a finding, here math-accuracy
 # source: https://github.com/leela-zero/leela-zero/issues/1645
 import numpy as np
 

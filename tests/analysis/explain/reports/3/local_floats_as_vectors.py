@@ -5,6 +5,7 @@
 #   Latent on CPUs, whose compilers align the array further.
 # causes: undefined-operation
 # line: 6 13
+# missed: the check sees the real address, which is aligned here
 # source: https://github.com/clMathLibraries/clBLAS/commit/dff63b437da37ffcf23af2f18d27c42889f49a74  # noqa: E501
 import numpy as np
 

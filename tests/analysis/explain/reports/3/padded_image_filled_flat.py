@@ -5,6 +5,7 @@
 #   and, at the bottom, never-written memory.
 # causes: layout-mismatch uninitialized-memory
 # line:
+# missed: a pitch that is only a scalar argument is not tested
 # source: https://github.com/ARM-software/ComputeLibrary/issues/420
 import numpy as np
 import pyopencl as cl
