@@ -165,7 +165,7 @@ def test_large_sums_can_be_off_by_rounding(tmp_path):
     ("macro_version", "device-macro", True),
     ("denormals_product", "denormals", False),
     ("accuracy_sine", "math-accuracy", False),
-    ("bounds_stencil", "out-of-bounds", False)])
+    ("bounds_stencil", "out-of-bounds", True)])
 def test_without_the_recording_device(tmp_path, pocl, name, cause,
                                       is_verified):
     case = Case(name, "pocl")

@@ -60,7 +60,8 @@ class Case:
         """The first operation that differs, which must be at the mark."""
         trace = self.trace(*words, **settings)
         assert trace["first"], trace
-        assert trace["first"]["place"]["line"] == line_of(self.source), trace
+        place = trace["first"]["place"]["as_passed"]
+        assert place["line"] == line_of(self.source), trace
         return trace["first"]
 
     def rounding(self, *words):
