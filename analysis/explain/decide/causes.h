@@ -76,7 +76,8 @@ enum cause {
 #define cause_bit(cause) (UINT32_C(1) << (cause))
 #define NO_CAUSE UINT32_C(0)
 #define ANY_CAUSE UINT32_MAX
-#define CAUSES_AFTER(NAME) (ANY_CAUSE << (CAUSE_##NAME + 1))
+#define CAUSES_AFTER(NAME) causes_after(CAUSE_##NAME)
+#define causes_after(cause) (ANY_CAUSE << ((cause) + 1))
 /* Sizes that a kernel was not written for, and the faults that they lead to. */
 #define WRONG_SIZES (CAUSE(WORK_GROUP_SIZE) | CAUSE(SUB_GROUP_SIZE))
 #define SIZE_SYMPTOMS (CAUSE(OUT_OF_BOUNDS) | CAUSE(UNINITIALIZED_MEMORY) | CAUSE(UNWRITTEN_OUTPUT))

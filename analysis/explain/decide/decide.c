@@ -125,7 +125,7 @@ static struct question run_rule(struct decision *decision, enum cause cause)
 	/* The findings of the run are about different launches, so none subsumes another. */
 	uint32_t subsumes = decision_is_about_run(decision)
 				    ? NO_CAUSE
-				    : cause_infos[cause].subsumes & (ANY_CAUSE << cause << 1);
+				    : cause_infos[cause].subsumes & causes_after(cause);
 
 	decision->rule_wants = (struct question){0};
 	cause_infos[cause].rule(decision);

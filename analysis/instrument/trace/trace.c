@@ -170,11 +170,3 @@ struct trace trace_difference(const struct result_pair *pair, struct arena *aren
 				: "every value that could be watched agrees";
 	return trace;
 }
-
-const struct traced_operation *trace_origin(const struct trace *trace, enum operation_class class)
-{
-	for (size_t i = 0; i < trace->origin_count; i++)
-		if (trace->origins[i]->class == class)
-			return trace->origins[i];
-	return NULL;
-}

@@ -52,5 +52,3 @@ struct trace {
 
 /* Costs one build on each side, and several more if logging changes the result. */
 struct trace trace_difference(const struct result_pair *pair, struct arena *arena);
-/* The first origin of a class, or NULL. */
-const struct traced_operation *trace_origin(const struct trace *trace, enum operation_class class);

@@ -48,15 +48,6 @@ static const char *signed_text(struct wording *wording, int64_t number)
 	return phrase(wording, "%s", number_grouped((uint64_t)number).text);
 }
 
-static const char *work_item_text(struct wording *wording, const struct stray_access_fact *fact)
-{
-	const char *text = phrase(wording, "%" PRIu64, fact->work_item[0]);
-
-	for (size_t d = 1; d < fact->dimensions; d++)
-		text = phrase(wording, "%s, %" PRIu64, text, fact->work_item[d]);
-	return fact->dimensions > 1 ? phrase(wording, "(%s)", text) : text;
-}
-
 static const char *place_text(struct wording *wording, const struct stray_access_fact *fact)
 {
 	const uint64_t *size = fact->image_size;
@@ -86,8 +77,8 @@ void say_stray_access(struct wording *wording, const struct stray_access_fact *f
 	if (!IS_YES(fact))
 		return;
 	say(wording, "In a checked build on %s, work-item %s %s %s", wording->sides->check_device,
-	    work_item_text(wording, fact), fact->writes ? "writes" : "reads",
-	    place_text(wording, fact));
+	    work_item_text(wording, fact->work_item, fact->dimensions),
+	    fact->writes ? "writes" : "reads", place_text(wording, fact));
 	if (fact->count > 1 && fact->lowest != fact->highest)
 		say(wording, "%s such accesses reach from element %s to %s",
 		    number_grouped(fact->count).text, signed_text(wording, fact->lowest),

@@ -93,15 +93,6 @@ static const char *number_text(struct wording *wording, struct typed_number numb
 			   : "?";
 }
 
-static const char *work_item_text(struct wording *wording, const struct failed_check *failed)
-{
-	const char *text = phrase(wording, "%" PRIu64, failed->work_item[0]);
-
-	for (uint64_t i = 1; i < failed->dimensions && i < COUNT_OF(failed->work_item); i++)
-		text = phrase(wording, "%s, %" PRIu64, text, failed->work_item[i]);
-	return failed->dimensions > 1 ? phrase(wording, "(%s)", text) : text;
-}
-
 /* What one work-item did, after "work-item N ". */
 static const char *example_text(struct wording *wording, const struct failed_check *failed)
 {
@@ -162,7 +153,8 @@ void say_checked_operations(struct wording *wording, const struct checked_operat
 	if (failed) {
 		say(wording, "In a checked build on %s this happens %s; work-item %s %s",
 		    wording->sides->check_device, count_text(wording, failed->count),
-		    work_item_text(wording, failed), example_text(wording, failed));
+		    work_item_text(wording, failed->work_item, failed->dimensions),
+		    example_text(wording, failed));
 	} else if (IS_NO(fact)) {
 		say(wording, "A checked build finds no overflow, misaligned access or conversion "
 			     "out of range");

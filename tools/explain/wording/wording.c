@@ -67,6 +67,15 @@ const char *capitalised(struct wording *wording, const char *text)
 	return *text ? phrase(wording, "%c%s", toupper((unsigned char)*text), text + 1) : text;
 }
 
+const char *work_item_text(struct wording *wording, const uint64_t id[3], uint64_t dimensions)
+{
+	const char *text = phrase(wording, "%" PRIu64, id[0]);
+
+	for (uint64_t d = 1; d < MIN(dimensions, 3); d++)
+		text = phrase(wording, "%s, %" PRIu64, text, id[d]);
+	return dimensions > 1 ? phrase(wording, "(%s)", text) : text;
+}
+
 const char *agreement_text(enum agreement agreement)
 {
 	static const char *const texts[AGREEMENTS] = {

@@ -56,6 +56,8 @@ const char *phrase(struct wording *wording, const char *format, ...) PRINTF(2, 3
 const char *capitalised(struct wording *wording, const char *text);
 /* Sets the remedy to `action`, a sentence without its full stop, and how the sides then agree. */
 void say_fix(struct wording *wording, const char *action);
+/* "7", or "(7, 2)" */
+const char *work_item_text(struct wording *wording, const uint64_t id[3], uint64_t dimensions);
 /* "agree bit for bit", "agree but for rounding" */
 const char *agreement_text(enum agreement agreement);
 /* "build with A in place of B". One of the two may be NULL. */
