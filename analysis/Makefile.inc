@@ -129,6 +129,7 @@ libengine_a_SOURCES += \
 	analysis/explain/observe/two_runs/paired_results.c \
 	analysis/explain/observe/two_runs/swap.c \
 	analysis/explain/observe/two_runs/swaps.c \
+	analysis/explain/observe/uninit/filling.c \
 	analysis/explain/observe/uninit/partial_write.c \
 	analysis/explain/observe/uninit/stale_local.c \
 	analysis/explain/observe/uninit/taint_launch.c \
