@@ -1,11 +1,12 @@
 /*
- * Prints a struct explanation for people, or as JSON. The evidence arrives from analysis/explain as
- * finished sentences; this folder lays it out, and words the numbers. `report` uses the same JSON.
+ * Prints a struct explanation for people, or as JSON. `report` uses the same JSON.
  *
  *   explain.c           the subcommand
  *   budget              the --budget option
  *   explanation_text.c  the findings and the coverage as text
  *   explanation_json.c  the same as JSON
+ *   wording/            the sentences for each fact and cause
+ *   facts_json          the file of --write-facts
  *   two_runs_view       the captures and devices of `explain A B`
  *   operation_view      a traced operation's operands and results
  *   precision_view      each side's distance from the result in double

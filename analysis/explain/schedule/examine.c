@@ -1,3 +1,4 @@
+/* Measures what the decision wants, one fact at a time, as far as the time allows. */
 #include "analysis/explain/schedule/examine.h"
 
 #include "analysis/explain/observe/observe.h"
